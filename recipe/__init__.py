@@ -1,0 +1,1 @@
+"""The recipe that builds the shipped model. Run it as `python -m recipe CORPUS`."""

@@ -1,0 +1,1 @@
+"""Decide which candidates are mentions, and the event and reason of each."""

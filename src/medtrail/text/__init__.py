@@ -1,0 +1,1 @@
+"""The shape of a note: its words, lines, sentences, sections and cue words."""

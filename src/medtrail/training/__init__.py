@@ -1,0 +1,1 @@
+"""Train encoders. Everything here but `passages` needs the `train` extra."""
