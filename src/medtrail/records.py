@@ -3,6 +3,8 @@
 from dataclasses import dataclass, fields
 from datetime import date
 
+NOTE_LIMIT = 20_000_000  # characters
+
 
 @dataclass(frozen=True, slots=True)
 class Note:

@@ -18,11 +18,11 @@ TOKENIZER = "tokenizer.json"
 class EncoderModel:
     """Reads each window once, alone and unpadded, so that no other note can change its answer."""
 
-    def __init__(self, manifest: dict[str, Any], contents: dict[str, bytes]) -> None:
+    def __init__(self, manifest: dict[str, Any], contents: dict[str, bytes], device: str = "cpu") -> None:
         self.name: str = manifest["name"]
         self._reach = Reach(**manifest["reach"])
         self._encoder = WindowEncoder(Tokenizer.from_buffer(contents[TOKENIZER]))
-        self._session = open_session(contents[WEIGHTS])
+        self._session = open_session(contents[WEIGHTS], device)
 
     def decide(self, document: Document, candidates: list[Candidate]) -> list[Decision]:
         """Return a decision for each candidate that is a mention, in order."""

@@ -10,7 +10,7 @@ from medtrail.model.folder import SHIPPED, read_folder
 DEFAULT = "default"
 
 
-def load_model(name_or_folder: str | Path = DEFAULT) -> Model:
+def load_model(name_or_folder: str | Path = DEFAULT, device: str = "cpu") -> Model:
     """Load a built-in model by name, or a trained one from its folder."""
     folder = SHIPPED if name_or_folder == DEFAULT else Path(name_or_folder)
     if not folder.is_dir():
@@ -19,8 +19,8 @@ def load_model(name_or_folder: str | Path = DEFAULT) -> Model:
     if manifest["method"] != "encoder":
         raise MedtrailError(f"{folder}: this medtrail does not know the model's method: upgrade medtrail")
     try:
-        return EncoderModel(manifest, contents)
-    except ImportError:
+        return EncoderModel(manifest, contents, device)
+    except (ImportError, MedtrailError):
         raise
     except Exception as error:  # ONNX Runtime and tokenizers raise plain exceptions
         raise MedtrailError(f"{folder}: the model is damaged: it does not load ({type(error).__name__})") from None

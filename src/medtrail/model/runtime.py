@@ -3,15 +3,28 @@
 import os
 from typing import Any
 
+from medtrail.errors import MedtrailError
 
-def open_session(model: bytes) -> Any:
+_PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
+_NO_CUDA = "device cuda is not available: it needs an NVIDIA GPU, CUDA, and onnxruntime-gpu in place of onnxruntime"
+
+
+def open_session(model: bytes, device: str = "cpu") -> Any:
     """Return a one-thread session: notes are spread over processes, not one note over threads."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when the library loads
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
+    if device not in _PROVIDERS:
+        raise MedtrailError(f"device must be cpu or cuda, not {device!r}")
+    provider = _PROVIDERS[device]
+    if provider not in onnxruntime.get_available_providers():
+        raise MedtrailError(_NO_CUDA)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = 4
     options.enable_mem_pattern = False  # each window has its own length
-    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    session = onnxruntime.InferenceSession(model, options, providers=[provider])
+    if provider not in session.get_providers():  # ONNX Runtime falls back to the CPU by itself
+        raise MedtrailError(_NO_CUDA)
+    return session

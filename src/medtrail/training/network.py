@@ -51,7 +51,9 @@ class Layer(nn.Module):
             projected.unflatten(-1, (self.heads, -1)).transpose(1, 2)
             for projected in (self.query(readers), self.key(states), self.value(states))
         )
-        attended = functional.scaled_dot_product_attention(query, key, value, mask[:, None, None, :])
+        # Written out, as the backward pass of scaled_dot_product_attention is several times slower on a CPU.
+        scores = (query * query.shape[-1] ** -0.5) @ key.transpose(2, 3)
+        attended = (scores + (~mask[:, None, None, :]).to(scores.dtype) * -1e4).softmax(-1) @ value
         readers = self.attention_norm(readers + _drop(self.mix(attended.transpose(1, 2).flatten(2)), self.training))
         output: Tensor = self.output_norm(readers + _drop(self.shrink(functional.gelu(self.expand(readers))), self.training))
         return output

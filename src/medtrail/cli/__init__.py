@@ -1,0 +1,1 @@
+"""The `medtrail` command: one module for each subcommand, each with `add_arguments` and `run`."""
