@@ -1,10 +1,11 @@
 """Gather a note's candidates from all proposers."""
 
-from medtrail.names.candidate import Candidate
-from medtrail.names.lexicon import Lexicon
+from medtrail.names.candidate import LISTED, UNLISTED, Candidate
+from medtrail.names.lexicon import Lexicon, everyday_words
 from medtrail.names.listed import find_listed
+from medtrail.names.phrases import PHRASE_WORDS, find_phrase
 from medtrail.names.spelling import Speller
-from medtrail.names.unlisted import find_unlisted, widen_general
+from medtrail.names.unlisted import find_unlisted, has_drug_shape
 from medtrail.text.cues import ENDING_WORDS
 from medtrail.text.document import Document
 
@@ -18,23 +19,51 @@ class NameFinder:
     def __init__(self, lexicon: Lexicon | None = None) -> None:
         self.lexicon = lexicon or Lexicon()
         self._speller = Speller(self.lexicon)
+        self._ordinary = everyday_words().union(self.lexicon.forms, ".,:;-/()") - PHRASE_WORDS
 
     def find(self, document: Document) -> list[Candidate]:
         """Return candidates that do not overlap, in order."""
         listed = find_listed(document, self.lexicon)
-        specific = [candidate for candidate in listed if candidate.concept.kind != "unnamed"]
-        found = specific + find_unlisted(document, listed, self._speller)
-        named = {token for candidate in found for token in range(candidate.first, candidate.stop)}
+        owners = {
+            token: candidate
+            for candidate in listed
+            if candidate.concept.kind != "unnamed"
+            for token in range(candidate.first, candidate.stop)
+        }
+        self._add_unknown(document, owners)
         for general in listed:
-            if general.concept.kind != "unnamed":
+            # A general word is a mention only where it is stopped or held.
+            if general.concept.kind == "unnamed" and owners.keys().isdisjoint(range(general.first, general.stop)):
+                if not _GENERAL_CUES.isdisjoint(words_around(document, general, _CUE_REACH)):
+                    owners[general.first] = general
+        return [candidate for token, candidate in sorted(owners.items()) if token == candidate.first]
+
+    def _add_unknown(self, document: Document, owners: dict[int, Candidate]) -> None:
+        """Add phrases, misspellings and unknown names to `owners`, which maps each token to its candidate."""
+        words, ordinary = document.words, self._ordinary
+        named = set(owners)
+        for token in [index for index, word in enumerate(words) if word not in ordinary and word[:1].isalpha()]:
+            word = words[token]
+            if token in owners or "." in word or "/" in word:
                 continue
-            if widened := widen_general(document, general, named):
-                found.append(widened)
-                named.update(range(widened.first, widened.stop))
-            elif not _GENERAL_CUES.isdisjoint(words_around(document, general, _CUE_REACH)):
-                found.append(general)  # a general word is a mention only where it is stopped or held
-        found.sort(key=lambda candidate: candidate.first)
-        return [later for earlier, later in zip([None, *found], found, strict=False) if not earlier or earlier.stop <= later.first]
+            if word in PHRASE_WORDS:
+                candidate = find_phrase(document, token, named)
+            else:
+                candidate = find_unlisted(document, token, named, self._speller)
+            if candidate is None:
+                continue
+            tokens = range(candidate.first, candidate.stop)
+            rivals = [owners[token] for token in tokens if token in owners]
+            if any(
+                rival.source == LISTED and (rival.first not in tokens or rival.stop > tokens.stop) for rival in rivals
+            ):
+                continue
+            for rival in rivals:
+                for lost in range(rival.first, rival.stop):
+                    owners.pop(lost, None)
+            owners.update(dict.fromkeys(tokens, candidate))
+            if candidate.source != UNLISTED or has_drug_shape(word):
+                named.update(tokens)
 
 
 def words_around(document: Document, candidate: Candidate, reach: int) -> list[str]:

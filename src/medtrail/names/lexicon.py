@@ -2,16 +2,20 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-
-from medtrail.text.tokens import tokenize
+from itertools import accumulate, chain
+from typing import NamedTuple
 
 JOINER = " / "
-_LETTERS_AND_DIGITS = re.compile(r"[a-z]+|\d+")
-_PLAIN_NAME = re.compile(r"[A-Za-z0-9 ]+")
+REGIMEN = "chemotherapy regimen"
+_LETTERS_OR_DIGITS = re.compile(r"[^\W\d_]+|\d+")
+_PUNCTUATION = re.compile(r"[^\w\n']+|_")
+_ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b]")
+_GREEK = (("alpha", "α"), ("alfa", "α"), ("beta", "β"), ("gamma", "γ"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,25 +29,27 @@ class Concept:
     group: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Term:
-    """One name of a concept. An ambiguous name often means something else, as "iron" and "Soma" do."""
+class Term(NamedTuple):
+    """One name of a concept.
+
+    An ambiguous name often means something else, as "iron" and "Soma" do. One that nearly always does, such as "multi",
+    also needs a cue: it is proposed only next to a dose, an event word or another drug, or in a medication list.
+    """
 
     name: str
     concept: Concept
     ambiguous: bool = False
+    needs_cue: bool = False
+
+
+def marked_term(name: str, concept: Concept) -> Term:
+    """Read a name as the tables write it: "iron?" is ambiguous, and "multi??" needs a cue."""
+    return Term(name.rstrip("?"), concept, name.endswith("?"), name.endswith("??"))
 
 
 def name_words(name: str) -> list[str]:
     """Return the words and numbers of a name, in lower case and without punctuation."""
-    if _PLAIN_NAME.fullmatch(name):
-        return _LETTERS_AND_DIGITS.findall(name.lower())
-    return [word for word in map(bare, tokenize(name)[0]) if word]
-
-
-def bare(token: str) -> str:
-    """Return a token's letters and digits."""
-    return token if token.isalnum() else "".join(filter(str.isalnum, token))
+    return _LETTERS_OR_DIGITS.findall(_fold(name).replace("'", ""))
 
 
 def name_key(name: str) -> str:
@@ -53,7 +59,9 @@ def name_key(name: str) -> str:
 
 def combine(parts: Iterable[Concept]) -> Concept:
     """Return the concept of several ingredients taken as one product."""
-    ordered = sorted(set(parts), key=lambda part: part.drug)
+    ordered = sorted({part.drug: part for part in parts}.values(), key=lambda part: part.drug)
+    if len(ordered) == 1:
+        return ordered[0]
     return Concept(
         drug=JOINER.join(part.drug for part in ordered),
         rxcui=JOINER.join(part.rxcui for part in ordered) if all(part.rxcui for part in ordered) else "",
@@ -64,41 +72,96 @@ def combine(parts: Iterable[Concept]) -> Concept:
 
 
 class Lexicon:
-    """The built-in vocabulary, with a user's terms laid over it."""
+    """The built-in vocabulary, with a user's terms laid over it.
+
+    `terms` maps each key to its term, `forms` adds the ways a key can be spelt in a note (plurals, apostrophes, Greek
+    letters), and `prefixes` holds every beginning of a form.
+    """
 
     def __init__(self, user_terms: Iterable[Term] = ()) -> None:
-        self.terms = {name_key(term.name): term for term in built_in_terms()}
-        self.concepts = {term.concept.drug: term.concept for term in self.terms.values()}
-        self.terms.update((key, term) for term in user_terms if (key := name_key(term.name)))
-        self.prefixes = {key[:length] for key in self.terms for length in range(1, len(key) + 1)}
-        self.prefixes.update([key + "s" for key in self.terms])
+        built_in, own = built_in_terms(), list(user_terms)
+        self.concepts = {term.concept.drug: term.concept for term in chain(own, built_in)}
+        spellings = _index(built_in) | _index(own)
+        self.terms = {key.replace("'", ""): term for key, term in spellings.items()}
+        self.terms.update((key.replace("'", ""), term) for key, term in _index(own).items())
+        self.forms = dict(_variants(self.terms))
+        self.forms.update((key, self.terms[key.replace("'", "")]) for key in spellings)
+        self.forms.update(self.terms)
+        self.prefixes = set(chain.from_iterable(map(accumulate, (form for form in self.forms if form[-1] != "s"))))
+        for form in [form for form in self.forms if form[-1] == "s"]:
+            while form and form not in self.prefixes:
+                self.prefixes.add(form)
+                form = form[:-1]
 
     def lookup(self, name: str) -> Concept | None:
         """Return the concept of a name, however it is cased or punctuated."""
         term = self.terms.get(name_key(name))
-        return term.concept if term else None
+        return term.concept if term else self.concepts.get(name.lower())
 
 
 @cache
 def built_in_terms() -> tuple[Term, ...]:
     """Read the tables in `vocabulary/`."""
     rows = list(_rows())
-    concepts = {
-        row["drug"]: Concept(row["drug"], row["rxcui"], row["kind"], row["drug_class"], row["group"]) for row in rows
-    }
+    rxcuis = {drug: rxcui for drug, rxcui, *_ in rows}
     terms = []
-    for row in rows:
-        concept = Concept(row["drug"], row["rxcui"], row["kind"], row["drug_class"], row["group"])
-        parts = concept.drug.split(JOINER)
-        if len(parts) > 1:
-            concept = replace(concept, rxcui=combine(concepts.get(part, Concept(part)) for part in parts).rxcui)
-        names = [concept.drug, *row["brands"].split(";"), *row["other_names"].split(";")]
-        terms += [Term(name.rstrip("?"), concept, name.endswith("?")) for name in names if name]
+    for drug, rxcui, kind, drug_class, group, brands, other_names in rows:
+        if JOINER in drug:
+            parts = [rxcuis.get(part, "") for part in drug.split(JOINER)]
+            rxcui = JOINER.join(parts) if all(parts) else ""
+        concept = Concept(drug, rxcui, kind, drug_class, group)
+        terms += [
+            marked_term(name, concept) if name[-1] == "?" else Term(name, concept)
+            for name in f"{drug};{brands};{other_names}".split(";")
+            if name
+        ]
     return tuple(terms)
 
 
-def _rows() -> Iterator[dict[str, str]]:
+@cache
+def everyday_words() -> frozenset[str]:
+    """Return the words that are common in notes and are not names. The model recipe writes the list."""
+    return frozenset(files(__package__).joinpath("everyday_words.txt").read_text("utf-8").split())
+
+
+def _rows() -> Iterator[list[str]]:
     for table in sorted(files(__package__).joinpath("vocabulary").iterdir(), key=lambda path: path.name):
         if table.name.endswith(".csv"):
-            with table.open(encoding="utf-8") as lines:
-                yield from csv.DictReader(lines)
+            yield from csv.reader(table.read_text("utf-8").splitlines()[1:])
+
+
+def _fold(text: str) -> str:
+    """Lower the case and drop accents, as the tokenizer does."""
+    text = text.lower()
+    return text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).replace("’", "'")
+
+
+def _index(terms: Iterable[Term]) -> dict[str, Term]:
+    """Key the terms, apostrophes kept. Of two spellings of one name, the one that shows its word breaks is kept."""
+    # A combination's own name is not indexed: its ingredients are matched one by one, and then joined.
+    named = [term for term in terms if JOINER not in term.name or term.name != term.concept.drug]
+    keys = _PUNCTUATION.sub("", _fold("\n".join([term.name.replace("\n", " ") for term in named]))).split("\n")
+    index: dict[str, Term] = {}
+    for key, term in zip(keys, named, strict=False):
+        known = index.get(key)
+        if known is None or known.concept != term.concept or len(term.name) >= len(known.name):
+            index[key] = term
+    return {key: term for key, term in index.items() if key.strip("'")}
+
+
+def _variants(terms: dict[str, Term]) -> Iterator[tuple[str, Term]]:
+    for key, term in terms.items():
+        countable = term.concept.kind != "drug" or term.concept.group == "vaccine"
+        keys = [key]
+        if "a" in key and ("al" in key or "beta" in key or "gamma" in key):
+            keys += [key.replace(word, letter) for word, letter in _GREEK if word in key]
+            yield from ((greek, term) for greek in keys[1:])
+        if (
+            key[-1] != "s"
+            and not term.needs_cue
+            and (len(key) > 2 if countable else len(key) > 5 and not term.ambiguous)
+        ):
+            for form in keys:
+                yield form + "s", term
+                if not term.ambiguous:
+                    yield form + "'s", term

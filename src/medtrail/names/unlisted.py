@@ -1,136 +1,143 @@
 """Propose names that are in no table, from their shape and the words around them."""
 
 import re
-from functools import cache
-from importlib.resources import files
 
-from medtrail.names.candidate import MISSPELT, PHRASE, UNLISTED, Candidate
-from medtrail.names.lexicon import Concept
+from medtrail.names.candidate import MISSPELT, UNLISTED, Candidate
+from medtrail.names.context import UNITS, may_be_brand, stands_as_drug
+from medtrail.names.lexicon import Concept, everyday_words
+from medtrail.names.listed import SUFFIXES, take_suffixes
+from medtrail.names.phrases import as_written
 from medtrail.names.spelling import Speller
 from medtrail.text.cues import CUE_OF
 from medtrail.text.document import Document
-from medtrail.text.sections import MEDICATION_LISTS
 
-_STEM = re.compile(
-    r"(?:[mnr]ab|[nlrsb]ib|pril|sartan|olol|dipine|statin|azole|[cx]illin|m[yi]cin|cycline|oxacin|vir|vudine|parin|xaban"
-    r"|gatran|gliptin|gliflozin|tide|azepam|zolam|caine|[ai]sone|olone|onide|platin|taxel|rubicin|tecan|abine|[ae]mide"
-    r"|triptan|setron|dronate|[rd]one|[ia]dine|[ai]zine|apine|etine|amine|terol|profen|cept|penem|fungin|ant|[ai]fen"
-    r"|mustine|leucel|siran|rsen|limus|grel|phylline|quine|ium|[aeo]xil|stat)e?$|^(?:ce[fp]|sul[fp]|gli|anti[a-z]{4})"
+_ENDINGS = tuple(
+    stem + ending
+    for stem in """mab nib lib rib sib pril sartan olol dipin statin azol cillin xillin mycin micin cyclin oxacin vir vudin
+    parin xaban gatran gliptin gliflozin glutid patid azepam zolam cain ason ison olon onid platin taxel rubicin tecan abin
+    semid triptan setron dronat idon odon tidin tadin azin izin apin etin pramin terol profen cept penem fungin pitant
+    gepant exant ifen mustin leucel siran rsen limus grel phyllin quin onium urium oxil stat domid afil lukast""".split()
+    for ending in ("", "e")
 )
-_UNITS = frozenset("mg mcg g gm ug μg units unit iu meq ml mgs milligrams micrograms grams puffs tabs tablets".split())
-_BEFORE = frozenset("on of with to from including namely oral iv intravenous topical po daily take use used dose".split())
-_AFTER = frozenset(
-    """daily bid tid qid qd qhs prn po iv od bd tds nocte b.i.d. t.i.d. q.d. p.o. p.r.n. q.i.d. tablet tablets tabs cream
-    ointment drops gel inhaler injection injections infusion capsules patch spray therapy regimen chemotherapy
-    protocol""".split()
+_BEGINNINGS = ("cef", "sulfa", "sulpha")
+_CLASS_ENDINGS = ("ic", "ics", "ant", "ants", "ive", "ives", "als", "ary")
+_NO_NAME_ENDINGS = tuple(
+    """ing ed tion tions sion ness ment ments ously ally ently itis osis emia aemia ectomy otomy ostomy plasty scopy graphy
+    pathy ological ical able ible less ful ous""".split()
 )
-_AUXILIARIES = frozenset("was were is has had been be will then also her his the a now".split())
-_LIST_JOINS = frozenset((",", "and", "or", "/", "+", "plus", "(", ")", "&", ";", "-"))
-_EVENT_CUES = frozenset(("stop", "hold", "switch", "start", "restart", "continue", "give", "dose_change"))
-_EVENT_WORDS = frozenset(word for word, cue in CUE_OF.items() if cue in _EVENT_CUES) | {"tried", "failed"}
-_PHRASE_HEADS = {
-    **dict.fromkeys("inhibitor inhibitors blocker blockers agonist agonists antagonist antagonists".split(), "class"),
-    **dict.fromkeys("analog analogs analogue analogues agents".split(), "class"),
-    **dict.fromkeys("vaccine vaccines vaccination immunization booster".split(), "drug"),
-    **dict.fromkeys("extract gummies".split(), "supplement"),
-}
-_GENERAL_HEADS = frozenset("medication medications meds medicine medicines drugs pill pills supplement supplements".split())
-_NO_MODIFIER = frozenset(
-    """the a an her his my their your this that these those all any no of on to and or with for in by other some new home
-    current same such several many multiple both is are was were as from regular usual own outpatient discharge present
-    following oral iv two three more which what about over counter prescription following above previous""".split()
-)
+_LONGEST = 40
+_BROKEN = re.compile(r"-?[ \t]*[\r\n]\s*")
+_NEWLINE = re.compile(r"[\r\n]")
+_INDENT = 10
+_SPACE = re.compile(r"\s")
 
 
-@cache
-def everyday_words() -> frozenset[str]:
-    """Return the words that are common in notes and are not names. The model recipe writes the list."""
-    return frozenset(files(__package__).joinpath("everyday_words.txt").read_text("utf-8").split())
-
-
-def find_unlisted(document: Document, listed: list[Candidate], speller: Speller) -> list[Candidate]:
-    """Return misspellings, unknown words that stand where a drug would, and phrases such as "PARP inhibitor"."""
-    words, everyday = document.words, everyday_words()
-    named = {token for candidate in listed for token in range(candidate.first, candidate.stop)}
-    found: list[Candidate] = []
-    for token in [index for index, word in enumerate(words) if word not in everyday or word in _PHRASE_HEADS]:
-        word = words[token]
-        if token in named or not word.isalpha() or len(word) < 2 or len(word) > 40:
-            continue
-        if word in _PHRASE_HEADS:
-            candidate = _phrase(document, token, _PHRASE_HEADS[word], named)
-        else:
-            close, concept = speller.correct(word)
-            if not (close or _stands_as_drug(document, token, named)):
-                continue
-            stop = _code_end(document, token, named)
-            candidate = Candidate(token, stop, concept or _as_written(document, token, stop), MISSPELT if close else UNLISTED)
-        if candidate:
-            if found and found[-1].stop > candidate.first:
-                found.pop()
-            found.append(candidate)
-            if candidate.source != UNLISTED or _STEM.search(word):
-                named.update(range(candidate.first, candidate.stop))
-    return found
-
-
-def widen_general(document: Document, candidate: Candidate, named: set[int]) -> Candidate | None:
-    """Read "migraine medication" as a class, where the vocabulary matched only "medication"."""
-    word = document.words[candidate.first]
-    if word not in _GENERAL_HEADS:
+def find_unlisted(document: Document, token: int, named: set[int], speller: Speller) -> Candidate | None:
+    """Return the misspelling or the unknown name that holds a word which is not an everyday one."""
+    words = document.words
+    word = words[token]
+    if not 1 < len(word) < _LONGEST or word in CUE_OF:
         return None
-    return _phrase(document, candidate.first, "supplement" if word.startswith("supp") else "class", named)
-
-
-def _phrase(document: Document, head: int, kind: str, named: set[int]) -> Candidate | None:
-    words, first = document.words, head - 1
-    if first < 0 or first in named or head in document.line_starts:
+    if candidate := _misspelt_with_neighbour(document, token, named, speller):
+        return candidate
+    if "'" in word:
         return None
-    if not words[first].isalnum() or words[first] in _NO_MODIFIER or words[first] in CUE_OF:
+    first, stop = _broken_word(document, token, named, speller)
+    if stop > first + 1:
+        word = words[first] + words[stop - 1]
+        if word in everyday_words():
+            return None
+    close, concept = speller.correct(word)
+    if not close and not _may_be_name(document, first, stop, word, named, speller):
         return None
-    while first and first > head - 6 and first - 1 not in named and document.ends[first - 1] == document.starts[first]:
-        if not words[first - 1].isalnum() and words[first - 1] not in "-/":
-            break
-        first -= 1
-    return Candidate(first, head + 1, _as_written(document, first, head + 1, kind), PHRASE)
+    if concept is None:
+        broken = stop > first + 1
+        stop = _name_end(document, stop, named, speller)
+        concept = Concept(word) if broken else as_written(document, first, stop)
+    candidate = Candidate(first, stop, concept, MISSPELT if close else UNLISTED)
+    take_suffixes(document, candidate)
+    return candidate
 
 
-def _as_written(document: Document, first: int, stop: int, kind: str = "drug") -> Concept:
-    return Concept(" ".join(document.quote(first, stop).lower().split()), kind=kind)
-
-
-def _code_end(document: Document, token: int, named: set[int]) -> int:
-    """Take in the number of a trial drug, as in "BMS-986165"."""
-    words, stop = document.words, token + 1
-    if words[stop : stop + 1] == ["-"]:
-        stop += 1
-    joined = stop < len(words) and words[stop].isdigit() and not re.search(r"\s", document.quote(token, stop + 1))
-    return stop + 1 if joined and stop not in named and _UNITS.isdisjoint(words[stop + 1 : stop + 2]) else token + 1
-
-
-def _stands_as_drug(document: Document, token: int, named: set[int]) -> bool:
-    words, word = document.words, document.words[token]
-    before = ["", "", "", *words[max(0, token - 3) : token]][::-1]
-    after = [*words[token + 1 : token + 7], "", "", "", "", "", ""]
-    written = document.quote(token, token + 1)
-    if len(word) < 4 and not written.isupper():
+def has_drug_shape(word: str) -> bool:
+    """Tell whether a word is built like a generic name, or like a class such as "antipruritic"."""
+    if len(word) < 7:
         return False
-    if len(word) > 6 and _STEM.search(word):
+    return (
+        word.endswith(_ENDINGS)
+        or word.startswith(_BEGINNINGS)
+        or (word[:4] == "anti" and word.endswith(_CLASS_ENDINGS))
+    )
+
+
+def _may_be_name(document: Document, first: int, stop: int, word: str, named: set[int], speller: Speller) -> bool:
+    if has_drug_shape(word):
         return True
-    number = next((index for index in range(4) if after[index] in _UNITS), 0)
-    if number and after[number - 1][:1].isdigit() and after[number + 2] not in ("dl", "l", "ml"):
+    written = document.quote(first, stop)
+    if len(word) < 4 and written.islower():
+        return False
+    if len(word) > 6 and word.endswith(_NO_NAME_ENDINGS) and (len(word) > 8 or not written.istitle()):
+        return False
+    if stands_as_drug(document, first, stop, named):
         return True
-    if after[0] in _AFTER or before[0] in _UNITS or (before[0] == "of" and before[1] in _UNITS):
+    stop = _name_end(document, stop, named, speller)
+    if stop > first + 1 and stands_as_drug(document, first, stop, named):
         return True
-    verb_before = next((word for word in before if word not in _AUXILIARIES and word not in _BEFORE), "")
-    verb_after = next((word for word in after if word not in _AUXILIARIES), "")
-    if verb_before in _EVENT_WORDS or verb_after in _EVENT_WORDS or before[0] == "on":
-        return True
-    if (before[0] in _LIST_JOINS and not named.isdisjoint((token - 2, token - 3))) or (
-        after[0] in _LIST_JOINS and not named.isdisjoint((token + 2, token + 3))
-    ):
-        return True
-    section = document.heading(token).section
-    if section in MEDICATION_LISTS or section == "allergies":
-        return True
-    return written.istitle() and before[0] in _BEFORE
+    return (
+        written[0].isupper() and (len(word) > 5 or not written.isupper()) and may_be_brand(document, first, stop, named)
+    )
+
+
+def _misspelt_with_neighbour(document: Document, token: int, named: set[int], speller: Speller) -> Candidate | None:
+    """Find a slip in a name of several words, such as "saw palmeto"."""
+    words = document.words
+    spans = []
+    if token and words[token - 1] in speller.first_words:
+        spans += [(token - 1, token + 2), (token - 1, token + 1)]
+    if token + 1 < len(words) and words[token + 1] in speller.last_words:
+        spans.append((token, token + 2))
+    for first, stop in spans:
+        if stop <= len(words) and document.line_starts.isdisjoint(range(first + 1, stop)):
+            concept = speller.correct_phrase(" ".join(words[first:stop]).replace("'", ""))
+            if concept:
+                return Candidate(first, stop, concept, MISSPELT)
+    return None
+
+
+def _broken_word(document: Document, token: int, named: set[int], speller: Speller) -> tuple[int, int]:
+    """Return the tokens of the word that a token is part of, where the margin cut it: "zorva-" and "tinib"."""
+    words, text, starts, ends = document.words, document.text, document.starts, document.ends
+    if not _NEWLINE.search(text, max(0, starts[token] - _INDENT), ends[token] + 4):
+        return token, token + 1
+    for first, last in ((token, token + 2), (token - 2, token), (token, token + 1), (token - 1, token)):
+        if first < 0 or last >= len(words) or first in named or last in named:
+            continue
+        joined = words[first] + words[last]
+        if not joined.isalpha() or not _BROKEN.fullmatch(text, ends[first], starts[last]):
+            continue
+        if last == first + 2:
+            return first, last + 1
+        # With no hyphen, only the shape of the whole shows that the two parts are one word.
+        whole = has_drug_shape(joined) and not has_drug_shape(words[last]) and not has_drug_shape(words[first])
+        if not document.quote(last, last + 1).istitle() and (
+            speller.correct(joined)[1] or (whole and everyday_words().isdisjoint((words[first], words[last])))
+        ):
+            return first, last + 1
+    return token, token + 1
+
+
+def _name_end(document: Document, stop: int, named: set[int], speller: Speller) -> int:
+    """Take in the number of a trial drug ("BMS-986165"), or a second unknown word ("gotu kola")."""
+    words = document.words
+    last = stop + (words[stop : stop + 1] == ["-"])
+    if last >= len(words) or last in named or last in document.line_starts or stop in document.line_starts:
+        return stop
+    if words[last].isdigit():
+        joined = not _SPACE.search(document.text, document.ends[stop - 1], document.starts[last])
+        return last + 1 if joined and UNITS.isdisjoint(words[last + 1 : last + 2]) else stop
+    word = words[last]
+    if last > stop or word in everyday_words() or word in CUE_OF or word in SUFFIXES:
+        return stop
+    if not word.isalpha() or not 2 < len(word) < _LONGEST or word.endswith(_NO_NAME_ENDINGS):
+        return stop
+    return stop if has_drug_shape(word) or speller.correct(word)[0] else last + 1
