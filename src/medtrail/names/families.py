@@ -21,6 +21,7 @@ _PARTS = {
 }
 # Classes and ingredients that the rule above would take in wrongly.
 _EXCEPT = {
+    "antibiotic": "antiseptic;antitumor antibiotic;antitoxin antibody",
     "anticoagulant": "thrombolytic",
     "antidiabetic": "glucose-elevating agent",
     "antipsychotic": "mood stabilizer",
