@@ -1,1 +1,1 @@
-"""Measure a model against labelled notes."""
+"""Measure a model's mentions against labels."""

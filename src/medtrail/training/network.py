@@ -83,7 +83,9 @@ class Network(nn.Module):
         words = functional.embedding_bag(
             batch.pieces.flatten(0, 1), self.pieces.weight, mode="sum", per_sample_weights=batch.weights.flatten(0, 1)
         ).unflatten(0, mask.shape)
-        states = self.norm(words + self.positions.weight[: mask.shape[1]] + self.features(batch.features))
+        features = self.features(batch.features)
+        # Under autocast the states stay in bfloat16 throughout, which halves the memory traffic.
+        states = self.norm(words + self.positions.weight[: mask.shape[1]] + features).to(features.dtype)
         states = _drop(states, self.training)
         *body, last = self.layers
         for layer in body:
