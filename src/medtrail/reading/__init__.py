@@ -1,0 +1,1 @@
+"""Input: tables, documents, FHIR resources and queries in; notes and labelled notes out."""

@@ -1,0 +1,85 @@
+"""Put Clarity's notes together again from their chunks, which may come in any order and in several versions."""
+
+from collections.abc import Iterator
+from datetime import date
+from itertools import groupby
+from typing import NamedTuple
+
+from medtrail.reading.documents import TOO_LONG
+from medtrail.reading.files import ROW_LIMIT
+from medtrail.reading.log import ReadingLog, UnreadableError
+from medtrail.reading.markup import is_rtf
+from medtrail.reading.spill import Spill
+
+_LONGEST_CUT_AT_A_WORD = 1950  # characters
+
+
+class Chunk(NamedTuple):
+    """One row of a note in pieces. `version` sorts as text."""
+
+    note_id: str
+    version: str
+    line: float | None
+    text: str
+    patient_id: str
+    day: int | None
+    left_out: str
+    place: str
+    fault: str
+
+    @property
+    def note_date(self) -> date | None:
+        """The date that `day` is the ordinal of."""
+        return date.fromordinal(self.day) if self.day else None
+
+
+class ChunkPool:
+    """Chunks on disk, until the last input has been read."""
+
+    def __init__(self) -> None:
+        self._kept = Spill(*Chunk._fields)
+
+    def add(self, chunk: Chunk) -> None:
+        """Keep a chunk."""
+        self._kept.add(*chunk, size=len(chunk.text))
+
+    def notes(self, log: ReadingLog) -> Iterator[list[Chunk]]:
+        """Yield the chunks of each note's latest version in line order, and the notes in order of first appearance."""
+        self._kept.run("CREATE INDEX by_note ON kept (note_id, version, line)")
+        notes = "SELECT note_id, max(version), count(DISTINCT version) FROM kept GROUP BY note_id ORDER BY min(rowid)"
+        for note_id, latest, versions in self._kept.run(notes):
+            if versions > 1:
+                log.left_out["earlier versions"] += versions - 1
+            rows = self._kept.run("SELECT * FROM kept WHERE note_id = ? AND version = ? ORDER BY line", note_id, latest)
+            chunks, size = [], 0
+            for chunk in map(Chunk._make, rows):
+                chunks.append(chunk)
+                if (size := size + len(chunk.text)) > ROW_LIMIT:
+                    chunks = [chunks[0]._replace(fault=TOO_LONG)]
+                    break
+            yield chunks
+
+
+def join_chunks(chunks: list[Chunk], log: ReadingLog) -> str:
+    """Return the text of one version of a note."""
+    if fault := next((chunk.fault for chunk in chunks if chunk.fault), ""):
+        raise UnreadableError(fault)
+    lines, texts = [], []
+    for line, same_line in groupby(chunks, key=lambda chunk: chunk.line):
+        text, *others = {chunk.text for chunk in same_line}  # a join in the export's query may repeat a row
+        if others:
+            raise UnreadableError("its rows have different text under the same line number, and no version to tell by")
+        if line is not None:
+            lines.append(line)
+        texts.append(text)
+    if lines and (lines[0] > 1 or lines[-1] - lines[0] >= len(lines)):
+        log.warn(chunks[0].place, "some of the note's lines are missing; the rest were read")
+    if is_rtf(texts[0]):
+        return "".join(texts)
+    return "".join(text + _gap(text, after) for text, after in zip(texts, [*texts[1:], " "], strict=True))
+
+
+def _gap(before: str, after: str) -> str:
+    """Put back the space at a cut if the export lost it. A chunk too long for Clarity was cut by length alone."""
+    lost = before[-1:].strip() and not after[:1].isspace() and len(before) <= _LONGEST_CUT_AT_A_WORD
+    return " " if lost else ""
