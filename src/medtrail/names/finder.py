@@ -10,6 +10,7 @@ from medtrail.text.cues import ENDING_WORDS
 from medtrail.text.document import Document
 
 _CUE_REACH = 7
+_MARKS_AND_NUMBERS = frozenset((*".,:;/()[]%?!\"'*#+=<>", *map(str, range(1001)), "patient's", "don't", "it's"))
 _GENERAL_CUES = ENDING_WORDS | {"out", "longer", "taking"}
 
 
@@ -19,18 +20,21 @@ class NameFinder:
     def __init__(self, lexicon: Lexicon | None = None) -> None:
         self.lexicon = lexicon or Lexicon()
         self._speller = Speller(self.lexicon)
-        self._ordinary = everyday_words().union(self.lexicon.forms, ".,:;-/()") - PHRASE_WORDS
+        # Most tokens are these, and cost one set lookup.
+        self._dull = self.lexicon.without_anchors(everyday_words() | _MARKS_AND_NUMBERS) - PHRASE_WORDS
 
     def find(self, document: Document) -> list[Candidate]:
         """Return candidates that do not overlap, in order."""
-        listed = find_listed(document, self.lexicon)
+        dull = self._dull
+        notable = [token for token, word in enumerate(document.words) if word not in dull]
+        listed = find_listed(document, notable, self.lexicon)
         owners = {
             token: candidate
             for candidate in listed
             if candidate.concept.kind != "unnamed"
             for token in range(candidate.first, candidate.stop)
         }
-        self._add_unknown(document, owners)
+        self._add_unknown(document, notable, owners)
         for general in listed:
             # A general word is a mention only where it is stopped or held.
             if general.concept.kind == "unnamed" and owners.keys().isdisjoint(range(general.first, general.stop)):
@@ -38,16 +42,18 @@ class NameFinder:
                     owners[general.first] = general
         return [candidate for token, candidate in sorted(owners.items()) if token == candidate.first]
 
-    def _add_unknown(self, document: Document, owners: dict[int, Candidate]) -> None:
+    def _add_unknown(self, document: Document, notable: list[int], owners: dict[int, Candidate]) -> None:
         """Add phrases, misspellings and unknown names to `owners`, which maps each token to its candidate."""
-        words, ordinary = document.words, self._ordinary
+        words, everyday = document.words, everyday_words()
         named = set(owners)
-        for token in [index for index, word in enumerate(words) if word not in ordinary and word[:1].isalpha()]:
+        for token in notable:
             word = words[token]
-            if token in owners or "." in word or "/" in word:
+            if token in owners or not word[:1].isalpha():
                 continue
             if word in PHRASE_WORDS:
                 candidate = find_phrase(document, token, named)
+            elif word in everyday or "." in word or "/" in word or self.lexicon.match(word):
+                continue
             else:
                 candidate = find_unlisted(document, token, named, self._speller)
             if candidate is None:

@@ -3,17 +3,20 @@
 import csv
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from itertools import accumulate, chain
+from itertools import chain
 from typing import NamedTuple
 
 JOINER = " / "
 REGIMEN = "chemotherapy regimen"
+OPENING = 6  # so many first letters of each key are kept in a set, which turns most words away cheaply
 _LETTERS_OR_DIGITS = re.compile(r"[^\W\d_]+|\d+")
-_PUNCTUATION = re.compile(r"[^\w\n']+|_")
+_PUNCTUATION = re.compile(r"[^\w\n]+|_")
+_FIRST_TWO_WORDS = re.compile(r"^[^\w\n]*+([a-z]++|\d++)[^\w\n]*+([a-z]++|\d++)", re.MULTILINE)
 _ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b]")
 _GREEK = (("alpha", "α"), ("alfa", "α"), ("beta", "β"), ("gamma", "γ"))
 
@@ -72,26 +75,54 @@ def combine(parts: Iterable[Concept]) -> Concept:
 
 
 class Lexicon:
-    """The built-in vocabulary, with a user's terms laid over it.
-
-    `terms` maps each key to its term, `forms` adds the ways a key can be spelt in a note (plurals, apostrophes, Greek
-    letters), and `prefixes` holds every beginning of a form.
-    """
+    """The built-in vocabulary, with a user's terms laid over it."""
 
     def __init__(self, user_terms: Iterable[Term] = ()) -> None:
         built_in, own = built_in_terms(), list(user_terms)
-        self.concepts = {term.concept.drug: term.concept for term in chain(own, built_in)}
-        spellings = _index(built_in) | _index(own)
-        self.terms = {key.replace("'", ""): term for key, term in spellings.items()}
-        self.terms.update((key.replace("'", ""), term) for key, term in _index(own).items())
-        self.forms = dict(_variants(self.terms))
-        self.forms.update((key, self.terms[key.replace("'", "")]) for key in spellings)
-        self.forms.update(self.terms)
-        self.prefixes = set(chain.from_iterable(map(accumulate, (form for form in self.forms if form[-1] != "s"))))
-        for form in [form for form in self.forms if form[-1] == "s"]:
-            while form and form not in self.prefixes:
-                self.prefixes.add(form)
-                form = form[:-1]
+        self.concepts = {term.concept.drug: term.concept for term in chain(built_in, own)}
+        # The combinations that ingredients named side by side are read as.
+        self.products = {
+            term.name: term.concept
+            for term in chain(built_in, own)
+            if JOINER in term.name and term.name == term.concept.drug and term.concept.drug_class != REGIMEN
+        }
+        self.terms = _index(built_in) | _index(own)
+        for word, letter in _GREEK:
+            greek = {key.replace(word, letter): term for key, term in self.terms.items() if word in key}
+            self.terms.update(greek)
+        self._keys = [*sorted(self.terms), ""]
+        openings = {key[:OPENING] for key in self.terms}
+        self.openings = {opening[:length] for opening in openings for length in range(1, OPENING + 1)}
+        self.openings.update([opening + "s" for opening in openings if len(opening) < OPENING])
+
+    def match(self, key: str) -> Term | None:
+        """Return the term that a key spells, in the singular or the plural."""
+        term = self.terms.get(key)
+        if term is not None or key[-1:] != "s":
+            return term
+        term = self.terms.get(key[:-1])
+        if term is None or term.needs_cue:
+            return None
+        if term.concept.kind != "drug" or term.concept.group == "vaccine":
+            return term if len(key) > 3 else None
+        return term if len(key) > 6 and not term.ambiguous else None
+
+    def begins_name(self, key: str) -> bool:
+        """Tell whether a key is a name's, or the start of one."""
+        if key[:OPENING] not in self.openings:
+            return False
+        keys = self._keys
+        return len(key) <= OPENING or keys[bisect_left(keys, key, 0, len(keys) - 1)].startswith(key)
+
+    def without_anchors(self, words: frozenset[str]) -> frozenset[str]:
+        """Leave out of `words` just enough that every name has its first or its second word outside them."""
+        names = _fold("\n".join([term.name for term in self.terms.values() if not term.name.isalpha()]))
+        anchors = {
+            max(first, second, key=len)
+            for first, second in _FIRST_TWO_WORDS.findall(names.replace("'", ""))
+            if first in words and second in words
+        }
+        return words.difference(self.terms, anchors, [word + "s" for word in chain(self.terms, anchors)])
 
     def lookup(self, name: str) -> Concept | None:
         """Return the concept of a name, however it is cased or punctuated."""
@@ -137,31 +168,14 @@ def _fold(text: str) -> str:
 
 
 def _index(terms: Iterable[Term]) -> dict[str, Term]:
-    """Key the terms, apostrophes kept. Of two spellings of one name, the one that shows its word breaks is kept."""
+    """Key the terms. Of two spellings of one name, the one that shows its word breaks is kept."""
     # A combination's own name is not indexed: its ingredients are matched one by one, and then joined.
     named = [term for term in terms if JOINER not in term.name or term.name != term.concept.drug]
-    keys = _PUNCTUATION.sub("", _fold("\n".join([term.name.replace("\n", " ") for term in named]))).split("\n")
+    names = _fold("\n".join([term.name.replace("\n", " ") for term in named]))
     index: dict[str, Term] = {}
-    for key, term in zip(keys, named, strict=False):
+    for key, term in zip(_PUNCTUATION.sub("", names).split("\n"), named, strict=False):
         known = index.get(key)
         if known is None or known.concept != term.concept or len(term.name) >= len(known.name):
             index[key] = term
-    return {key: term for key, term in index.items() if key.strip("'")}
-
-
-def _variants(terms: dict[str, Term]) -> Iterator[tuple[str, Term]]:
-    for key, term in terms.items():
-        countable = term.concept.kind != "drug" or term.concept.group == "vaccine"
-        keys = [key]
-        if "a" in key and ("al" in key or "beta" in key or "gamma" in key):
-            keys += [key.replace(word, letter) for word, letter in _GREEK if word in key]
-            yield from ((greek, term) for greek in keys[1:])
-        if (
-            key[-1] != "s"
-            and not term.needs_cue
-            and (len(key) > 2 if countable else len(key) > 5 and not term.ambiguous)
-        ):
-            for form in keys:
-                yield form + "s", term
-                if not term.ambiguous:
-                    yield form + "'s", term
+    index.pop("", None)
+    return index

@@ -4,10 +4,11 @@ import re
 
 from medtrail.names.candidate import AMBIGUOUS, LISTED, Candidate
 from medtrail.names.context import has_dose, has_event_word, is_list_item, stands_as_drug
-from medtrail.names.lexicon import REGIMEN, Lexicon, Term, combine, everyday_words, name_words
+from medtrail.names.lexicon import OPENING, REGIMEN, Lexicon, Term, combine, everyday_words, name_words
 from medtrail.text.document import Document
 
-_INSIDE_NAME = frozenset("-/.+&#(),")
+_INSIDE_NAME = frozenset("-/.+&#(),'")
+_PARTING = frozenset(".,()")
 _SALTS = frozenset(
     """sodium potassium calcium hcl hbr hydrochloride dihydrochloride hydrobromide sulfate sulphate bisulfate acetate
     phosphate diphosphate succinate tartrate bitartrate maleate malate mesylate mesilate dimesylate besylate besilate
@@ -22,6 +23,7 @@ _CLASS_HEADS = frozenset("agent agents drug drugs medication medications meds me
 SUFFIXES = _SALTS | _RELEASES | _CLASS_HEADS | {"-"}
 _LAB_BEFORE = frozenset("serum plasma urinary urine ionized ionised".split())
 _LAB_AFTER = frozenset("level levels deficiency concentration concentrations resistant".split())
+_BEFORE_RESULT = frozenset(("-", "of", "is", "was", ":", "="))
 _SAFE_LENGTH = 8  # words that join into so long a name seldom do so by chance, as "as a" does
 _LONGEST_COMBINATION = 4
 _LINE_BREAK = re.compile(r"[ \t]*[\r\n]\s*")
@@ -34,9 +36,12 @@ _PLAIN_WORDS = _FUNCTION_WORDS | frozenset(
 _Match = tuple[int, int, Term]
 
 
-def find_listed(document: Document, lexicon: Lexicon) -> list[Candidate]:
-    """Return the longest vocabulary names, left to right, with their salts and release forms."""
-    matches = _matches(document, lexicon)
+def find_listed(document: Document, notable: list[int], lexicon: Lexicon) -> list[Candidate]:
+    """Return the longest vocabulary names, left to right, with their salts and release forms.
+
+    `notable` lists the tokens outside `Lexicon.without_anchors`: every name has one among its first two words.
+    """
+    matches = _matches(document, notable, lexicon)
     words, count = document.words, len(document.words)
     everyday = everyday_words()
     named = {
@@ -89,46 +94,51 @@ def take_suffixes(document: Document, candidate: Candidate) -> None:
         candidate.stop = stop + 1
 
 
-def _matches(document: Document, lexicon: Lexicon) -> list[_Match]:
-    """Join tokens for as long as they begin a name. Punctuation and line breaks inside a name are passed over."""
-    words, prefixes, forms, count = document.words, lexicon.prefixes, lexicon.forms, len(document.words)
-    following = [*words[1:], ""]
-    firsts = [
-        index
-        for index, word in enumerate(words)
-        if word in prefixes
-        and (word in forms or word + following[index] in prefixes or following[index] in _INSIDE_NAME)
-    ]
+def _matches(document: Document, notable: list[int], lexicon: Lexicon) -> list[_Match]:
+    """Try a name at each notable token, and at the word before it."""
+    words, openings = document.words, lexicon.openings
     matches = []
     taken = 0
-    for first in firsts:
-        if first < taken:
+    for token in notable:
+        if token < taken:
             continue
-        key, stop, best = words[first], first + 1, None
-        while key in prefixes:
-            term = forms.get(key)
-            if term and (stop == first + 1 or _fits(document, first, stop, term, lexicon)):
-                best = (first, stop, term)
-            if stop < count and words[stop] in _INSIDE_NAME:
-                if words[stop] in ".,()" and not _may_hold(document, stop):
-                    break
-                stop += 1
-            if stop == count or not words[stop]:
-                break
-            key += words[stop]
-            stop += 1
-        if best:
-            taken = best[1]
-            matches.append(best)
+        word, match = words[token], None
+        piece = word if word.isalnum() else _bare(word)
+        before = token - 1
+        if piece and before > 0 and words[before] in _INSIDE_NAME:
+            before -= 1
+        if before >= taken and (words[before] + piece)[:OPENING] in openings:
+            match = _longest_name(document, before, lexicon)
+        if piece[:OPENING] in openings and (match is None or match[1] <= token):
+            match = _longest_name(document, token, lexicon)
+        if match:
+            taken = match[1]
+            matches.append(match)
     return matches
 
 
-def _may_hold(document: Document, mark: int) -> bool:
-    """Tell whether a mark can lie inside a name, as in "St. John's wort", "vit. D" and "Tylenol No. 3"."""
-    words = document.words
-    if words[mark] == ".":
-        return len(words[mark - 1]) < 4
-    return words[mark] != ")" and mark + 1 < len(words) and words[mark + 1].isdigit() and len(words[mark - 1]) == 1
+def _longest_name(document: Document, first: int, lexicon: Lexicon) -> _Match | None:
+    """Join tokens for as long as they begin a name. Punctuation and line breaks inside a name are passed over."""
+    words, count = document.words, len(document.words)
+    key, stop, best = "", first, None
+    while stop < count and (word := _bare(words[stop])):
+        key += word
+        stop += 1
+        term = lexicon.match(key)
+        if term and (stop == first + 1 or _fits(document, first, stop, term, lexicon)):
+            best = (first, stop, term)
+        if not lexicon.begins_name(key):
+            break
+        if stop < count and words[stop] in _INSIDE_NAME:
+            stop += 1
+    return best
+
+
+def _bare(word: str) -> str:
+    """Return a token as it stands in a key: "John's" and "A.S.A." lose their marks, and a lone mark is nothing."""
+    if word.isalnum():
+        return word
+    return word.replace("'", "").replace(".", "") if word[:1].isalpha() else ""
 
 
 def _fits(document: Document, first: int, stop: int, term: Term, lexicon: Lexicon) -> bool:
@@ -136,6 +146,14 @@ def _fits(document: Document, first: int, stop: int, term: Term, lexicon: Lexico
     written, words = document.quote(first, stop), document.words
     if written.lower() == term.name.lower():
         return not any(token in document.line_starts for token in range(first + 1, stop)) or " " in written
+    for mark in range(first + 1, stop - 1):
+        # A comma or a full stop parts two names, unless it ends a short form, as in "St. John's wort" and "vit. D".
+        if (
+            words[mark] in _PARTING
+            and words[mark] not in term.name
+            and (words[mark] != "." or len(words[mark - 1]) > 3)
+        ):
+            return False
     expected, got = name_words(term.name), name_words(written)
     if "".join(expected).isdigit():
         return False  # "7/3" is a date, where "7+3" is a regimen
@@ -148,7 +166,7 @@ def _fits(document: Document, first: int, stop: int, term: Term, lexicon: Lexico
         # Two items of a list are not one name, but a name that the margin cut in two is.
         if words[token] in _INSIDE_NAME or words[token].isdigit() and words[stop : stop + 1] in (["."], [")"]):
             return False
-        head, tail = (lexicon.forms.get("".join(part)) for part in (words[first:token], words[token:stop]))
+        head, tail = (lexicon.match("".join(part)) for part in (words[first:token], words[token:stop]))
         if head and tail and head.concept.kind != "unnamed" and not tail.ambiguous and tail.concept != term.concept:
             return False
         if len(words[token]) > 1 and document.quote(token, token + 1).istitle() and (tail or not breaks_as_name):
@@ -181,10 +199,21 @@ def _source(document: Document, first: int, stop: int, term: Term, named: set[in
         return AMBIGUOUS if stands_as_drug(document, first, stop, named) else None
     if not term.ambiguous:
         return LISTED
-    after = words[stop : stop + 2]
-    if (first and words[first - 1] in _LAB_BEFORE) or (after and after[-(after[0] == "-")] in _LAB_AFTER):
-        return None
-    return AMBIGUOUS
+    return None if _is_lab_test(document, first, stop, term) else AMBIGUOUS
+
+
+def _is_lab_test(document: Document, first: int, stop: int, term: Term) -> bool:
+    """Recognise the plainest cases: "serum calcium", "iron deficiency", "potassium of 4.2"."""
+    words = document.words
+    if first and words[first - 1] in _LAB_BEFORE:
+        return True
+    after = stop + (stop < len(words) and words[stop] in _BEFORE_RESULT)
+    if after >= len(words) or after in document.line_starts:
+        return False
+    if words[after] in _LAB_AFTER:
+        return after == stop or words[stop] == "-"
+    is_decimal = words[after][:1].isdigit() and "." in words[after]
+    return is_decimal and term.concept.group == "mineral" and not has_dose(document, first, after)
 
 
 def _plain_word_is_drug(document: Document, token: int, named: set[int]) -> bool:
@@ -226,8 +255,7 @@ def _one_product(document: Document, matches: list[_Match], lexicon: Lexicon) ->
             break
         parts.append(following.concept)
         stop = end
-        known = lexicon.concepts.get(combine(parts).drug)
-        if known and known.drug_class != REGIMEN:
+        if known := lexicon.products.get(combine(parts).drug):
             best = Candidate(first, stop, known, LISTED)
     return best
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extract
@@ -33,20 +33,27 @@ class Speller:
     def __init__(self, lexicon: Lexicon) -> None:
         self._terms = lexicon.terms
         self._names = [key for key in self._terms if len(key) >= _SHORTEST and key.isalpha()]
-        self._by_initial: defaultdict[str, list[str]] = defaultdict(list)
-        self._phrases: dict[str, Concept] = {}
-        for key in self._names:
-            term = self._terms[key]
-            if term.ambiguous:
-                continue
-            if " " not in term.name or len(key) >= _TWO_SLIPS:
-                self._by_initial[_INITIALS.get(key[0], key[0])].append(key)
-            if " " in term.name and term.concept.kind == "supplement":
-                self._phrases[term.name.lower().replace("'", "").replace(".", "")] = term.concept
+        self._phrases = {
+            term.name.lower().replace("'", "").replace(".", ""): term.concept
+            for term in self._terms.values()
+            if term.concept.kind == "supplement" and " " in term.name and not term.ambiguous
+        }
         self._phrase_names = list(self._phrases)
         self.first_words = {name.partition(" ")[0] for name in self._phrases}
         self.last_words = {name.rpartition(" ")[2] for name in self._phrases} - {"a"}
         self.correct = lru_cache(maxsize=_REMEMBERED)(self._correct)
+
+    @cached_property
+    def _by_part(self) -> dict[str, list[str]]:
+        """Index the names by how they open and how they end, as a slip leaves one of the two whole."""
+        index = defaultdict(list)
+        for key in self._names:
+            term = self._terms[key]
+            if not term.ambiguous and (len(key) >= _TWO_SLIPS or " " not in term.name):
+                opening, ending = _parts(key)
+                index[opening].append(key)
+                index[ending].append(key)
+        return dict(index)
 
     def correct_phrase(self, phrase: str) -> Concept | None:
         """Return the supplement whose name of several words is one slip from a phrase."""
@@ -59,8 +66,9 @@ class Speller:
         if len(word) < _SHORTEST:
             return False, None
         reach = 2 if len(word) >= _TWO_SLIPS - 1 else 1
-        names = self._by_initial.get(_INITIALS.get(word[0], word[0]), ())
-        near = extract(word, names, scorer=OSA.distance, score_cutoff=reach, limit=5)
+        opening, ending = _parts(word)
+        names = [*self._by_part.get(opening, ()), *self._by_part.get(ending, ())]
+        near = extract(word, names, scorer=OSA.distance, score_cutoff=reach, limit=8)
         if not near:
             return False, None
         sound = _sound(word)
@@ -77,6 +85,10 @@ class Speller:
             if differs and (distance <= slips or not alike or _sound(rival) == sound):
                 return True, None
         return True, concept
+
+
+def _parts(word: str) -> tuple[str, str]:
+    return word[:3], f"{_INITIALS.get(word[0], word[0])} {word[-2:]}"
 
 
 def _sound(word: str) -> str:

@@ -25,6 +25,7 @@ _NO_NAME_ENDINGS = tuple(
     """ing ed tion tions sion ness ment ments ously ally ently itis osis emia aemia ectomy otomy ostomy plasty scopy graphy
     pathy ological ical able ible less ful ous""".split()
 )
+_SHORT = 6
 _LONGEST = 40
 _BROKEN = re.compile(r"-?[ \t]*[\r\n]\s*")
 _NEWLINE = re.compile(r"[\r\n]")
@@ -48,7 +49,13 @@ def find_unlisted(document: Document, token: int, named: set[int], speller: Spel
         if word in everyday_words():
             return None
     close, concept = speller.correct(word)
-    if not close and not _may_be_name(document, first, stop, word, named, speller):
+    # Short words and words such as "nauseated" fall near a name by chance.
+    evident = close and len(word) > (_SHORT if concept else _SHORT + 2) and not word.endswith(_NO_NAME_ENDINGS)
+    if (
+        not evident
+        and not (close and may_be_brand(document, first, stop, named))
+        and not _may_be_name(document, first, stop, word, named, speller)
+    ):
         return None
     if concept is None:
         broken = stop > first + 1
