@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import closing
+from functools import cache
 from itertools import chain
 
 from medtrail.errors import MedtrailError
@@ -40,6 +41,7 @@ def extract_notes(
                 raise MedtrailError(f"note {note.note_id!r}: {outcome}")
 
 
+@cache
 def usable_cores() -> int:
     """Return the number of cores within this process's affinity and its container's CPU limit."""
     from loky import cpu_count
@@ -53,9 +55,9 @@ def _outcomes(
     """Work in this process until the job proves long and workers have loaded, so that nobody waits for them."""
     spent = 0.0
     for note in notes:
-        if spent >= ALONE_SECONDS and (workers := workers or usable_cores()) > 1:
-            with closing(Pool(extractor, workers)) as pool:
-                yield from _shared(extractor, chain([note], notes), pool, workers * _BATCHES_A_WORKER)
+        if spent >= ALONE_SECONDS and (size := workers or usable_cores()) > 1:
+            with closing(Pool(extractor, size)) as pool:
+                yield from _shared(extractor, chain([note], notes), pool, size * _BATCHES_A_WORKER)
             return
         started = time.perf_counter()
         outcome = attempt(extractor, note)

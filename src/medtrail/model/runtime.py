@@ -22,6 +22,7 @@ def open_session(model: bytes, device: str = "cpu") -> Any:
         raise MedtrailError(_NO_CUDA)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # fused when written
     options.log_severity_level = 4
     options.enable_mem_pattern = False  # each window has its own length
     session = onnxruntime.InferenceSession(model, options, providers=[provider])

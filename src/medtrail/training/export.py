@@ -117,7 +117,8 @@ class _Graph:
 
     def add_and_norm(self, name: str, first: str, second: str) -> str:
         parameters = self.constant(f"{name}.weight"), self.constant(f"{name}.bias")
-        return self.node("SkipLayerNormalization", first, second, *parameters, domain=_FUSED, epsilon=1e-5)
+        # The fused SkipLayerNormalization is seven times slower than this pair.
+        return self.node("LayerNormalization", self.node("Add", first, second), *parameters)
 
 
 def _embed(graph: _Graph) -> str:

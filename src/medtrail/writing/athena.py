@@ -78,13 +78,12 @@ def _rows(path: Path, columns: tuple[str, ...], words: Iterable[str]) -> Iterato
         header = file.readline().lower()
         # Athena writes tabs and no quoting; a table exported from a database has commas and quotes.
         delimiter = max("\t,;|", key=header.count)
-        quoting = csv.QUOTE_NONE if delimiter == "\t" else csv.QUOTE_MINIMAL
         names = [name.strip('" \n') for name in header.split(delimiter)]
         if missing := [column for column in columns if column not in names]:
             raise MedtrailError(f"{path}: line 1: no column {missing[0]}, which Athena's table has")
         pick = itemgetter(*map(names.index, columns))
         lines = filter(re.compile("|".join(words)).search, file)
         try:
-            yield from map(pick, csv.reader(lines, delimiter=delimiter, quoting=quoting))
+            yield from map(pick, csv.reader(lines, delimiter=delimiter, quotechar=None if delimiter == "\t" else '"'))
         except (IndexError, csv.Error):
             raise MedtrailError(f"{path}: a line has too few columns: was the download cut short?") from None

@@ -1,0 +1,1 @@
+"""The cohort report: count patients, withhold small counts, and draw one page."""

@@ -1,0 +1,113 @@
+"""Count patients by drug and class, one patient at a time. These counts are exact, and not yet safe to show."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import date
+
+from medtrail.names.lexicon import JOINER
+from medtrail.report.interactions import Interactions
+from medtrail.timeline.episodes import DISCONTINUED, ONGOING, Episode
+from medtrail.timeline.observation import BOUND
+from medtrail.timeline.patients import Patient
+
+_FILLER = re.compile(r"^\W*(?:(?:a|an|the|his|her|their)\s+)?|\W+$")
+
+
+@dataclass(slots=True)
+class Tally:
+    """The patients of one drug or class. Each is counted once, by the first episode and the first stop."""
+
+    kind: str = "class"
+    drug_class: str = ""
+    users: int = 0
+    in_use: int = 0
+    reasons: Counter[str] = field(default_factory=Counter)
+    phrases: Counter[str] = field(default_factory=Counter)
+    switches: Counter[str] = field(default_factory=Counter)
+    stop_days: Counter[int] = field(default_factory=Counter)
+    censored_days: Counter[int] = field(default_factory=Counter)
+    excluded: Counter[str] = field(default_factory=Counter)
+
+    def add(self, episodes: list[Episode]) -> None:
+        """Count a patient with these episodes."""
+        self.users += 1
+        self.in_use += episodes[-1].status == ONGOING
+        if stops := [episode for episode in episodes if episode.status == DISCONTINUED]:
+            stop = min(stops, key=lambda episode: episode.end_date)
+            self.reasons[stop.reason] += 1
+            if stop.switched_to:
+                self.switches[stop.switched_to] += 1
+            if stop.reason == "adverse_event" and (phrase := _plain(stop.reason_text)):
+                self.phrases[phrase] += 1
+
+    def follow(self, first: Episode, last_note: str) -> None:
+        """Add a patient's first episode to the curve, or count why it is left out."""
+        if cause := _exclusion(first, last_note):
+            self.excluded[cause] += 1
+            return
+        is_over = first.status == DISCONTINUED and first.end_date <= last_note
+        days = date.fromisoformat(first.end_date if is_over else last_note) - date.fromisoformat(first.start_date)
+        counts = self.stop_days if is_over and first.reason != "completed" else self.censored_days
+        counts[days.days] += 1
+
+
+def _plain(phrase: str) -> str:
+    return _FILLER.sub("", " ".join(phrase.lower().split()))
+
+
+def _exclusion(first: Episode, last_note: str) -> str:
+    if first.start_basis == BOUND or first.started is None:
+        return "no dated start"
+    if first.started.event == "restart":
+        return "had used it before"
+    if first.started.precision == "year":
+        return "start dated only by its year"
+    return "no note after the start" if first.start_date > last_note else ""
+
+
+class CohortCounts:
+    """The tallies of a cohort. With `wanted`, the cohort is those who used a drug that it accepts."""
+
+    def __init__(self, interactions: Interactions, wanted: Callable[[Episode], bool] | None = None) -> None:
+        self.patients = 0
+        self.drugs: dict[str, Tally] = {}
+        self.classes: dict[str, Tally] = defaultdict(Tally)
+        self.pairs: Counter[tuple[str, str, str]] = Counter()  # supplement, drug, effect
+        self.partial_classes: set[str] = set()  # some of their drugs were left out
+        self.is_narrowed = wanted is not None
+        self._interactions = interactions
+        self._wanted = wanted or (lambda episode: True)
+
+    def add(self, patient: Patient) -> list[Episode] | None:
+        """Count a patient, and return the episodes that were counted, or None for one outside the cohort."""
+        wanted = [episode for episode in patient.episodes if self._wanted(episode)]
+        counted = wanted
+        if self.is_narrowed:
+            others = [episode for episode in patient.episodes if not self._wanted(episode)]
+            self.partial_classes.update(name for episode in others for name in episode.drug_class.split(JOINER))
+            if not wanted:
+                return None
+            counted = wanted + [episode for episode in others if episode.kind == "supplement"]
+        self.patients += 1
+        self._count(counted, patient.last_note)
+        names = {episode.drug for episode in wanted}
+        self.pairs.update(pair for pair in self._interactions.find(patient) if not names.isdisjoint(pair[:2]))
+        return counted
+
+    def _count(self, episodes: list[Episode], last_note: str) -> None:
+        by_drug, by_class = defaultdict(list), defaultdict(list)
+        for episode in episodes:
+            if episode.kind != "class":
+                by_drug[episode.drug].append(episode)
+            if episode.kind != "supplement" and episode.drug_class:
+                for name in episode.drug_class.split(JOINER):
+                    by_class[name].append(episode)
+        for drug, own in by_drug.items():
+            if drug not in self.drugs:
+                self.drugs[drug] = Tally(own[0].kind, own[0].drug_class)
+            self.drugs[drug].add(own)
+            self.drugs[drug].follow(own[0], last_note)
+        for name, own in by_class.items():
+            self.classes[name].add(own)

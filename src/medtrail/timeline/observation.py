@@ -1,0 +1,65 @@
+"""A mention as the timeline sees it: what a note says of a drug, and where that lies in time."""
+
+from dataclasses import dataclass, fields
+
+from medtrail.labels import ENDINGS
+
+STARTS = frozenset({"start", "restart"})
+USES = frozenset({"continue", "increase", "decrease"})
+STOPS = ENDINGS - {"hold"}
+CHANGES = STARTS | ENDINGS
+# A denial makes no episode, but it can contradict one. The other events say nothing of lasting use by the patient.
+FOLDED_EVENTS = CHANGES | USES | {"not_taken"}
+FOLDED_KINDS = frozenset({"drug", "supplement", "class"})
+
+STATED, RELATIVE, BOUND = "stated", "relative", "bound"
+NO_REASON = ("", "unknown")
+
+
+@dataclass(slots=True, eq=False)
+class Observation:
+    """The fields up to `sentence` are the mention's. Dates are ISO text, which sorts as dates do."""
+
+    patient_id: str
+    drug: str
+    note_date: str
+    note_id: str
+    start: int
+    event: str
+    planned: bool
+    event_date: str
+    reason: str
+    reason_text: str
+    switched_to: str
+    kind: str
+    rxcui: str
+    drug_class: str
+    text: str
+    sentence: str
+
+    day: str = ""  # where it is placed in time
+    basis: str = BOUND
+    precision: str = "day"
+    earliest: str = ""  # with `latest`, the days that a date such as "in March" can mean
+    latest: str = ""
+    precedes: bool = False  # it comes before the other events of its day
+    repeats: "Observation | None" = None  # the first telling, if this one is copied or retold
+
+    @property
+    def is_now(self) -> bool:
+        """Whether the note orders the event, or says that it happens on the note's own day."""
+        return self.basis == STATED and self.earliest == self.note_date
+
+    @property
+    def is_report(self) -> bool:
+        """Whether the event is told after the fact, and so may be an old story."""
+        return not self.planned and not self.is_now
+
+
+_NAMES = [field.name for field in fields(Observation)]
+MENTION_FIELDS = tuple(_NAMES[: _NAMES.index("sentence") + 1])
+
+
+def same_direction(one: Observation, other: Observation) -> bool:
+    """Tell whether two changes are both starts, both stops or both holds."""
+    return one.event == other.event or {one.event, other.event} in (STARTS, STOPS)
