@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from medtrail.errors import MedtrailError
-from medtrail.reading.layout import PATIENT_NAMES
+from medtrail.reading.notes.layout import PATIENT_NAMES
 from medtrail.reading.tables import read_table
 from medtrail.writing.formulas import unguard
 

@@ -11,11 +11,11 @@ from pyarrow import csv, json, parquet
 
 from medtrail.errors import MedtrailError
 from medtrail.labels import EVENTS, KINDS, REASONS
-from medtrail.reading.dates import DateColumn
 from medtrail.reading.files import suffix_of
 from medtrail.reading.log import well_formed
 from medtrail.reading.options import ReadOptions
 from medtrail.reading.tables import TABLE_SUFFIXES, Row, Table, read_table
+from medtrail.reading.tables.dates import DateColumn
 from medtrail.records import MENTION_COLUMNS
 from medtrail.timeline.observation import MENTION_FIELDS
 from medtrail.writing.formulas import FORMULA, unguard

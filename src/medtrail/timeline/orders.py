@@ -11,11 +11,11 @@ from typing import NamedTuple
 from medtrail.errors import MedtrailError
 from medtrail.names.finder import NameFinder
 from medtrail.names.lexicon import Lexicon, combine
-from medtrail.reading.dates import DateColumn
-from medtrail.reading.layout import PATIENT_NAMES
 from medtrail.reading.log import ReadingLog
+from medtrail.reading.notes.layout import PATIENT_NAMES
 from medtrail.reading.options import ReadOptions
 from medtrail.reading.tables import Table, read_table
+from medtrail.reading.tables.dates import DateColumn
 from medtrail.text.document import Document
 from medtrail.timeline.episodes import DISCONTINUED, Episode
 from medtrail.timeline.observation import BOUND

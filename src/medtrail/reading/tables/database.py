@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from medtrail.errors import MedtrailError, require_extra
-from medtrail.reading.rows import Row, Table, column_names
+from medtrail.reading.tables.rows import Row, Table, column_names
 
 _BATCH = 500  # rows
 _URL_PASSWORD = re.compile(r"(://[^:/]*:)(.*)(@)", re.DOTALL)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from medtrail.errors import MedtrailError
-from medtrail.reading.rows import Row, Table, cell_text
+from medtrail.reading.tables.rows import Row, Table, cell_text
 
 DATE_ORDERS = ("dmy", "mdy", "ymd")
 

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 
 from medtrail.reading.files import ROW_LIMIT, read_lines
-from medtrail.reading.rows import HEADER_SEARCH, Row, Table, column_names, find_header
+from medtrail.reading.tables.rows import HEADER_SEARCH, Row, Table, column_names, find_header
 
 # The unit separator comes first so that a table of one column is split nowhere.
 _SEPARATORS = "\x1f,\t;|"

@@ -9,7 +9,7 @@ from typing import Any
 
 from medtrail.errors import MedtrailError
 from medtrail.reading.files import WHOLE_FILE_LIMIT, open_bytes, read_lines, read_within
-from medtrail.reading.rows import Row, Table
+from medtrail.reading.tables.rows import Row, Table
 
 _KEY_SEARCH = 1000  # records whose keys are taken as the columns
 _NO_RECORD = re.compile(r"\s*(?://.*|```\w*)?\s*")

@@ -2,10 +2,10 @@
 
 from datetime import date
 
-from medtrail.reading.dates import DateColumn
 from medtrail.reading.log import ReadingLog, well_formed
 from medtrail.reading.options import ReadOptions
-from medtrail.reading.rows import Row, Table
+from medtrail.reading.tables.dates import DateColumn
+from medtrail.reading.tables.rows import Row, Table
 
 # The usual names, best first: ours, then those of OMOP, MIMIC and Clarity, then everyday ones.
 TEXT_NAMES = (

@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from medtrail.errors import MedtrailError
-from medtrail.reading.chunks import Chunk, ChunkPool, join_chunks
 from medtrail.reading.documents import TOO_LONG, document_text
-from medtrail.reading.layout import ID_NAMES, Layout
+from medtrail.reading.documents.markup import plain_text
 from medtrail.reading.log import ReadingLog, UnreadableError, well_formed
-from medtrail.reading.markup import plain_text
-from medtrail.reading.metadata import Facts, Metadata
+from medtrail.reading.notes.chunks import Chunk, ChunkPool, join_chunks
+from medtrail.reading.notes.layout import ID_NAMES, Layout
+from medtrail.reading.notes.metadata import Facts, Metadata
 from medtrail.reading.options import ReadOptions
-from medtrail.reading.rows import Row, Table, cell_text
 from medtrail.reading.spill import Spill
+from medtrail.reading.tables.rows import Row, Table, cell_text
 from medtrail.records import NOTE_LIMIT, Note
 
 _EXCEL_CELL = 32_767  # characters

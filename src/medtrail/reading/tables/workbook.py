@@ -13,7 +13,7 @@ from openpyxl.utils.escape import unescape
 
 from medtrail.errors import MedtrailError
 from medtrail.reading.files import WHOLE_FILE_LIMIT, unpacked_size
-from medtrail.reading.rows import HEADER_SEARCH, Row, Table, cell_text, column_names, find_header
+from medtrail.reading.tables.rows import HEADER_SEARCH, Row, Table, cell_text, column_names, find_header
 
 _ZERO_PADDED = re.compile("00+")
 

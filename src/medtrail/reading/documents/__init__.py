@@ -7,9 +7,9 @@ import re
 import zlib
 from collections.abc import Callable
 
+from medtrail.reading.documents.markup import html_text, plain_text
 from medtrail.reading.files import DOCUMENT_LIMIT, GZIP_MAGIC, decode, read_within, unpacked_size
 from medtrail.reading.log import UnreadableError
-from medtrail.reading.markup import html_text, plain_text
 from medtrail.records import NOTE_LIMIT
 
 TOO_LARGE = f"larger than the limit of {DOCUMENT_LIMIT:,} bytes, once unpacked"

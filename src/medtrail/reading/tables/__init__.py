@@ -5,10 +5,10 @@ from collections.abc import Collection
 from pathlib import Path
 
 from medtrail.errors import MedtrailError
-from medtrail.reading.delimited import read_delimited
 from medtrail.reading.files import file_encoding, open_bytes, read_lines, suffix_of
-from medtrail.reading.json_tables import read_json
-from medtrail.reading.rows import Row, Table, table_of
+from medtrail.reading.tables.delimited import read_delimited
+from medtrail.reading.tables.json_records import read_json
+from medtrail.reading.tables.rows import Row, Table, table_of
 
 __all__ = ["TABLE_SUFFIXES", "Row", "Table", "read_table", "table_of"]
 
@@ -38,11 +38,11 @@ def read_table(
     if magic == _OLD_OFFICE_MAGIC:
         raise MedtrailError(f"{path}: an old or password-protected Excel file; save it as plain xlsx or CSV")
     if magic == b"PAR1" or suffix in _PARQUET_SUFFIXES:
-        from medtrail.reading.parquet import read_parquet
+        from medtrail.reading.tables.parquet import read_parquet
 
         return read_parquet(path)
     if magic == b"PK\x03\x04" or suffix in _WORKBOOK_SUFFIXES:
-        from medtrail.reading.workbook import read_workbook
+        from medtrail.reading.tables.workbook import read_workbook
 
         return read_workbook(path, expect)
     encoding = encoding or file_encoding(path)

@@ -4,8 +4,8 @@ from datetime import date
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from medtrail.reading.layout import ID_NAMES, Layout, expected_names
 from medtrail.reading.log import ReadingLog
+from medtrail.reading.notes.layout import ID_NAMES, Layout, expected_names
 from medtrail.reading.options import ReadOptions
 from medtrail.reading.spill import Spill
 from medtrail.reading.tables import read_table

@@ -6,9 +6,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from medtrail.reading.documents import TOO_LONG
+from medtrail.reading.documents.markup import is_rtf
 from medtrail.reading.files import ROW_LIMIT
 from medtrail.reading.log import ReadingLog, UnreadableError
-from medtrail.reading.markup import is_rtf
 from medtrail.reading.spill import Spill
 
 _LONGEST_CUT_AT_A_WORD = 1950  # characters

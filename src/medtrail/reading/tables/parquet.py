@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from medtrail.errors import MedtrailError
-from medtrail.reading.rows import Row, Table
+from medtrail.reading.tables.rows import Row, Table
 
 _BATCH = 256  # rows
 _BUFFER = 1 << 20  # bytes; without one, a whole row group is read at once

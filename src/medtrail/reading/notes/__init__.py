@@ -9,16 +9,16 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from medtrail.errors import MedtrailError
-from medtrail.reading.assembly import Assembler, notes_in
-from medtrail.reading.database import Query, read_query
 from medtrail.reading.documents import TOO_LARGE, document_text
-from medtrail.reading.fhir import FHIR_COLUMNS, fhir_table, is_fhir
 from medtrail.reading.files import DOCUMENT_LIMIT, read_within, suffix_of
 from medtrail.reading.folders import DOCUMENT_SUFFIXES, SNIFFED_SUFFIXES, UNSUPPORTED_SUFFIXES, files_in
-from medtrail.reading.layout import Layout, expected_names
 from medtrail.reading.log import ReadingLog, UnreadableError
+from medtrail.reading.notes.assembly import Assembler, notes_in
+from medtrail.reading.notes.fhir import FHIR_COLUMNS, fhir_table, is_fhir
+from medtrail.reading.notes.layout import Layout, expected_names
 from medtrail.reading.options import ReadOptions
 from medtrail.reading.tables import TABLE_SUFFIXES, Table, read_table
+from medtrail.reading.tables.database import Query, read_query
 from medtrail.records import Note
 
 __all__ = ["NoteStream", "Query", "ReadOptions", "ReadingLog", "notes_in", "read_notes"]

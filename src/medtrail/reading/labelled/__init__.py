@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from medtrail.errors import MedtrailError
-from medtrail.reading.checked_labels import checked_label, checked_note
-from medtrail.reading.dates import DateColumn
+from medtrail.reading.labelled.checks import checked_label, checked_note
 from medtrail.reading.tables import Table, read_table
+from medtrail.reading.tables.dates import DateColumn
 from medtrail.records import LabelledNote, Note
 
 _LABEL_FIELDS = ("start", "end", "kind", "event", "reason", "reason_start", "reason_end")

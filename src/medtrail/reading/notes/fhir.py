@@ -8,9 +8,9 @@ from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 from medtrail.reading.documents import document_text
-from medtrail.reading.layout import LEFT_OUT_BY_STATUS
 from medtrail.reading.log import ReadingLog, UnreadableError
-from medtrail.reading.rows import Row, Table
+from medtrail.reading.notes.layout import LEFT_OUT_BY_STATUS
+from medtrail.reading.tables.rows import Row, Table
 
 FHIR_COLUMNS = ("note_id", "patient_id", "note_date", "status", "text")
 _BEST_FIRST = ("text/plain", "html", "rtf", "word", "pdf")
