@@ -18,6 +18,7 @@ COMMANDS = {
     "train": "a model adapted to your own labels",
     "evaluate": "a model's accuracy on labelled notes",
     "study": "the two published experiments, on any labelled notes",
+    "examples": "copy out fictional notes to try the other commands on",
 }
 FAILED = 2
 _INTERRUPTED = 130

@@ -71,7 +71,7 @@ class NoteStream:
             elif source != STANDARD_INPUT and Path(source).is_dir():
                 yield from self._folder(assembler, Path(source))
             else:
-                with _as_regular_file(source) as path:
+                with as_regular_file(source) as path:
                     yield from self._file(assembler, path, path.name)
         yield from assembler.finish()
 
@@ -149,7 +149,7 @@ class NoteStream:
 
 
 @contextmanager
-def _as_regular_file(source: str | Path) -> Iterator[Path]:
+def as_regular_file(source: str | Path) -> Iterator[Path]:
     """Copy a pipe to a private file, since a table is read more than once."""
     if source != STANDARD_INPUT and Path(source).is_file():
         yield Path(source)
