@@ -1,32 +1,39 @@
-"""The unit of work of a worker process: some notes, whose mentions travel back as plain tuples."""
+"""The unit of work of a process: a job to do on each note, and some notes to do it on."""
 
-from collections.abc import Iterable, Iterator
-from operator import attrgetter
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import TypeVar
 
 from medtrail.errors import MedtrailError
 from medtrail.extraction.extractor import Extractor
-from medtrail.records import MENTION_COLUMNS, Mention, Note
+from medtrail.records import Note
 
-# A note's rows, or why it has none. Tuples pickle several times faster than dataclasses.
-Packed = list[tuple[Any, ...]] | str
-Outcome = list[Mention] | str
+Result = TypeVar("Result")
+Job = Callable[[Note], Result]
+# Each process makes the job from its own extractor. A maker, and the job's results, must be picklable.
+JobMaker = Callable[[Extractor], Job[Result]]
 
-_BATCH_CHARACTERS = 100_000  # about a tenth of a second
-_BATCH_NOTES = 500
-_row = attrgetter(*MENTION_COLUMNS)
+BATCH_CHARACTERS = 50_000  # a few hundredths of a second
+_BATCH_NOTES = 100
 
 
-def attempt(extractor: Extractor, note: Note) -> Outcome:
-    """Return a note's mentions or, if the extractor fails on it, a cause that does not quote it."""
+@dataclass(frozen=True, slots=True)
+class Failure:
+    """Why a note has no result, in words that do not quote it."""
+
+    cause: str
+
+
+def attempt(job: Job[Result], note: Note) -> Result | Failure:
+    """Return the job's result for a note, or why there is none."""
     try:
-        return extractor.extract_note(note)
+        return job(note)
     except MedtrailError as error:
-        return str(error)
+        return Failure(str(error))
     except MemoryError:  # the machine's fault and not the note's: a later run may read it
         raise
     except Exception as error:
-        return f"medtrail failed on this note ({type(error).__name__})"
+        return Failure(f"medtrail failed on this note ({type(error).__name__})")
 
 
 def batches(notes: Iterable[Note]) -> Iterator[list[Note]]:
@@ -36,18 +43,8 @@ def batches(notes: Iterable[Note]) -> Iterator[list[Note]]:
     for note in notes:
         batch.append(note)
         characters += len(note.text)
-        if characters >= _BATCH_CHARACTERS or len(batch) >= _BATCH_NOTES:
+        if characters >= BATCH_CHARACTERS or len(batch) >= _BATCH_NOTES:
             yield batch
             batch, characters = [], 0
     if batch:
         yield batch
-
-
-def pack(outcome: Outcome) -> Packed:
-    """Make an outcome quick to send."""
-    return outcome if isinstance(outcome, str) else [_row(mention) for mention in outcome]
-
-
-def unpack(packed: Packed) -> Outcome:
-    """Undo `pack`."""
-    return packed if isinstance(packed, str) else [Mention(*row) for row in packed]

@@ -21,7 +21,7 @@ class DrugFilter:
 
     def __init__(self, names: Iterable[str], lexicon: Lexicon | None = None) -> None:
         self._lexicon = lexicon or Lexicon()
-        self._concepts = {term.concept.drug: term.concept for term in self._lexicon.terms.values()}
+        self._concepts = self._lexicon.concepts
         self.caveats: list[str] = []
         self._tests = [self._test_for(part) for name in names for part in self._split(name)]
         self._decide = lru_cache(maxsize=65_536)(self._decide_afresh)

@@ -7,43 +7,52 @@ import os
 import pickle
 import sys
 import threading
-import time
-from typing import Any, BinaryIO
+from queue import SimpleQueue
+from typing import IO, Any
 
 from medtrail.errors import MedtrailError
-from medtrail.extraction.batch import attempt, pack
+from medtrail.extraction.batch import attempt
 from medtrail.extraction.extractor import Extractor
 from medtrail.records import Note
 
 
-def send(pipe: Any, message: object) -> None:
-    """Write one message."""
-    pipe.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+def _send(pipe: IO[bytes], message: object) -> None:
+    pipe.write(pickle.dumps(message))
     pipe.flush()
 
 
-def serve(requests: BinaryIO, answers: BinaryIO) -> None:
-    """Answer the settings with the model's name, and each batch with its notes' outcomes."""
+def _listen(requests: SimpleQueue[Any]) -> None:
+    """Read ahead, and end the process as soon as the parent's pipe closes, even in the middle of a long note."""
     try:
-        extractor = Extractor(pickle.load(requests))
-        send(answers, extractor.name)
         while True:
-            send(answers, [pack(attempt(extractor, Note(*fields))) for fields in pickle.load(requests)])
+            requests.put(pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(1)
+
+
+def _serve(requests: SimpleQueue[Any], answers: IO[bytes]) -> None:
+    """Answer the first request with the model's name, and each batch with its notes' results."""
+    settings, make_job = requests.get()
+    try:
+        extractor = Extractor(settings)
+        job = make_job(extractor)
     except MedtrailError as error:
-        send(answers, error)
-    except EOFError:
-        return
+        return _send(answers, error)
+    _send(answers, extractor.name)
+    while True:
+        _send(answers, [attempt(job, Note(*fields)) for fields in requests.get()])
 
 
-def _follow(parent: int) -> None:
-    """End with the parent even in the middle of a long note, when the closed pipe would go unseen."""
-    while os.getppid() == parent:
-        time.sleep(0.2)
-    os._exit(1)
+def _main() -> None:
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # what a library prints must not get among the answers
+    requests: SimpleQueue[Any] = SimpleQueue()
+    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    try:
+        _serve(requests, answers)
+    finally:
+        os._exit(1)  # an ordinary exit would abort on the thread that still holds standard input
 
 
 if __name__ == "__main__":
-    threading.Thread(target=_follow, args=(os.getppid(),), daemon=True).start()
-    with os.fdopen(os.dup(1), "wb") as channel:
-        os.dup2(2, 1)  # what a library prints must not get among the answers
-        serve(sys.stdin.buffer, channel)
+    _main()

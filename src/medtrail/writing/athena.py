@@ -39,6 +39,12 @@ def athena_tables(place: str | Path) -> list[Path]:
     return [files[name] for name in names if name in files] if names[0] in files else []
 
 
+def concept_ids_from(athena: str | None, vocabulary: Iterable[str], rxcuis: Collection[str] | None = None) -> ConceptIds:
+    """Read the concepts in the download that `--athena` names or, failing that, in one given as a `--vocabulary`."""
+    place = athena or next(filter(athena_tables, vocabulary), None)
+    return read_concept_ids(place, rxcuis) if place else ConceptIds()
+
+
 def read_concept_ids(place: str | Path, rxcuis: Collection[str] | None = None) -> ConceptIds:
     """Read the concepts of all RxCUIs or, to save memory and time, of the single codes in `rxcuis`."""
     if not (tables := athena_tables(place)):

@@ -3,12 +3,11 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterable
-from typing import Any, TextIO
+from typing import Any
 
 from medtrail.names.lexicon import JOINER
 from medtrail.records import Mention, Note
-from medtrail.writing.formats import Format
+from medtrail.writing.formats import TextFormat
 from medtrail.writing.terminal import printable
 
 _RXNORM = "http://www.nlm.nih.gov/research/umls/rxnorm"
@@ -31,7 +30,7 @@ _STATUS_OF = {
 Json = dict[str, Any]
 
 
-class MedicationStatements(Format):
+class MedicationStatements(TextFormat):
     """One statement for each mention of the patient's use, or for each coded ingredient of a combination."""
 
     def __init__(self, quotes: bool = True) -> None:
@@ -47,8 +46,8 @@ class MedicationStatements(Format):
             for number, medication in enumerate(_medications(mention))
         ]
 
-    def show(self, file: TextIO, rows: Iterable[Any]) -> None:
-        file.writelines(json.dumps(resource) + "\n" for resource in rows)
+    def line(self, row: Any) -> str:
+        return json.dumps(row) + "\n"
 
     def _statement(self, statement_id: str, mention: Mention, medication: Json) -> Json:
         tags = [_coding("event", mention.event), *([_coding("timing", "planned")] if mention.planned else [])]

@@ -1,44 +1,69 @@
-"""What every output format of `extract` does, and the plain table of mentions."""
+"""What every output format of `extract` does, and the plain tables of mentions."""
 
+import json
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TextIO
 
-from medtrail.errors import MedtrailError
 from medtrail.records import Mention, Note
 from medtrail.writing.columns import columns_of, row_getter
-from medtrail.writing.tables import TEXT_FORMATS, open_text, print_rows, save_table
+from medtrail.writing.tables import TextLines, open_text, save_table
 from medtrail.writing.terminal import print_table
 
 QUOTING_COLUMNS = ("text", "reason_text", "dose", "sentence")
 
 
 class Format(ABC):
-    """Turns each note into rows, which can wait on disk as JSON, and all the rows into the output."""
+    """Turns notes into rows, rows into lines that can wait on disk, and all the lines into the output.
 
-    is_folder = False
+    Workers do the first two steps, so a format must be picklable. Lines travel in pieces, each of some whole lines.
+    """
+
     row_limit: int | None = None
 
     @abstractmethod
     def rows(self, note: Note, mentions: list[Mention]) -> list[Any]:
         """Return a note's rows."""
 
-    def save(self, path: Path, rows: Iterable[Any]) -> None:
+    @abstractmethod
+    def save(self, path: Path, pieces: Iterable[str]) -> None:
         """Make the output at a staged path, and any files that go beside it."""
+
+    def line(self, row: Any) -> str:
+        """Return a row as a line."""
+        return json.dumps(row) + "\n"
+
+    def decode(self, pieces: Iterable[str]) -> Iterator[Any]:
+        """Yield the rows of lines that are JSON."""
+        for piece in pieces:
+            yield from json.loads("[" + piece[:-1].replace("\n", ",") + "]")
+
+
+class TextFormat(Format):
+    """A format that is one stream of text, and so can go to standard output too."""
+
+    def show(self, file: TextIO, pieces: Iterable[str]) -> None:
+        """Write the output to an open file."""
+        file.writelines(pieces)
+
+    def save(self, path: Path, pieces: Iterable[str]) -> None:
         with open_text(path) as file:
-            self.show(file, rows)
+            self.show(file, pieces)
 
-    def show(self, file: TextIO, rows: Iterable[Any]) -> None:
-        """Write the output to an open file, such as standard output."""
-        raise MedtrailError("this format cannot go to standard output: name the output with -o")
 
-    def check_replaceable(self, path: Path) -> None:  # noqa: B027
-        """Refuse to replace an existing output that may hold someone's work."""
+def row_limit(file_format: str) -> int | None:
+    """Return the most rows that a table format holds, if it has a limit."""
+    if file_format != "xlsx":
+        return None
+    from medtrail.writing.workbook import ROW_LIMIT
+
+    return ROW_LIMIT
 
 
 class MentionTable(Format):
-    """One row for each mention, in one of `TABLE_FORMATS`."""
+    """One row for each mention, as Parquet or xlsx."""
 
     def __init__(self, file_format: str, quotes: bool = True) -> None:
         self._format = file_format
@@ -46,24 +71,35 @@ class MentionTable(Format):
             name: kind for name, kind in columns_of(Mention).items() if quotes or name not in QUOTING_COLUMNS
         }
         self._row = row_getter(self._columns)
-        if file_format == "xlsx":
-            from medtrail.writing.workbook import ROW_LIMIT
-
-            self.row_limit = ROW_LIMIT
+        self.row_limit = row_limit(file_format)
 
     def rows(self, note: Note, mentions: list[Mention]) -> list[Any]:
         return list(map(self._row, mentions))
 
-    def save(self, path: Path, rows: Iterable[Any]) -> None:
-        save_table(path, self._columns, rows, self._format)
-
-    def show(self, file: TextIO, rows: Iterable[Any]) -> None:
-        if self._format not in TEXT_FORMATS:
-            super().show(file, rows)
-        print_rows(file, self._columns, rows, self._format)
+    def save(self, path: Path, pieces: Iterable[str]) -> None:
+        save_table(path, self._columns, self.decode(pieces), self._format)
 
 
-class ReadableTable(Format):
+class MentionLines(TextFormat, MentionTable):
+    """One row for each mention, as JSON Lines, CSV or TSV. The lines are the output's own."""
+
+    @cached_property
+    def _lines(self) -> TextLines:
+        return TextLines(self._columns, self._format)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_lines"}  # a CSV writer does not pickle
+
+    def line(self, row: Any) -> str:
+        return self._lines.line(row)
+
+    def show(self, file: TextIO, pieces: Iterable[str]) -> None:
+        pieces = iter(pieces)
+        file.write(self._lines.header + next(pieces, ""))  # input that fails at once prints nothing
+        file.writelines(pieces)
+
+
+class ReadableTable(TextFormat):
     """The main columns, lined up for a person to read."""
 
     def __init__(self, quotes: bool = True) -> None:
@@ -72,13 +108,16 @@ class ReadableTable(Format):
     def rows(self, note: Note, mentions: list[Mention]) -> list[Any]:
         return [self._row(mention) for mention in mentions]
 
-    def show(self, file: TextIO, rows: Iterable[Any]) -> None:
+    def show(self, file: TextIO, pieces: Iterable[str]) -> None:
         names = ["note", "drug", "status", "event", "reason", "sentence"]
-        print_table(names if self._quotes else names[:-1], rows, file)
+        print_table(names if self._quotes else names[:-1], self.decode(pieces), file)
 
     def _row(self, mention: Mention) -> list[str]:
         event = f"{mention.event} (planned)" if mention.planned else mention.event
-        cells = [mention.note_id, mention.drug, mention.status, event]
-        if not self._quotes:
-            return [*cells, mention.reason]
-        return [*cells, ": ".join(filter(None, [mention.reason, mention.reason_text])), mention.sentence]
+        reason = mention.reason or mention.reason_category
+        if reason == "switch" and mention.switched_to:
+            reason = f"switch to {mention.switched_to}"
+        elif self._quotes and mention.reason_text:
+            reason = f"{reason}: {mention.reason_text}"
+        cells = [mention.note_id, mention.drug or mention.kind, mention.status, event, reason]
+        return [*cells, mention.sentence] if self._quotes else cells

@@ -11,7 +11,7 @@ from medtrail.records import Mention, Note
 from medtrail.writing.athena import ConceptIds
 from medtrail.writing.columns import Row
 from medtrail.writing.crosswalk import Crosswalk, crosswalk_beside
-from medtrail.writing.formats import Format
+from medtrail.writing.formats import Format, row_limit
 from medtrail.writing.formulas import looks_like_formula
 from medtrail.writing.tables import save_table
 
@@ -51,6 +51,7 @@ class NoteNlp(Format):
 
     def __init__(self, file_format: str, concepts: ConceptIds, quotes: bool = True) -> None:
         self._format, self._concepts, self._quotes = file_format, concepts, quotes
+        self.row_limit = row_limit(file_format)
         self._modifiers = _MODIFIERS + (_QUOTED_MODIFIERS if quotes else [])
 
     def rows(self, note: Note, mentions: list[Mention]) -> list[Any]:
@@ -70,9 +71,9 @@ class NoteNlp(Format):
             for concepts in self._concepts.of(mention.rxcui)
         ]
 
-    def save(self, path: Path, rows: Iterable[Any]) -> None:
+    def save(self, path: Path, pieces: Iterable[str]) -> None:
         with crosswalk_beside(path, "note_id") as crosswalk:
-            save_table(path, NOTE_NLP, _numbered(rows, crosswalk), self._format)
+            save_table(path, NOTE_NLP, _numbered(self.decode(pieces), crosswalk), self._format)
 
     def _modifiers_of(self, mention: Mention) -> str:
         values = {name: getattr(mention, name) for name in self._modifiers}

@@ -59,23 +59,43 @@ def open_text(path: Path) -> TextIO:
 
 
 def print_rows(file: TextIO, columns: Columns, rows: Iterable[Row], file_format: str) -> None:
-    """Write rows to an open file in one of `TEXT_FORMATS`."""
-    if file_format == "jsonl":
-        encode, names = json.JSONEncoder(default=str).encode, tuple(columns)
-        file.writelines(encode(dict(zip(names, row, strict=True))) + "\n" for row in rows)
-        return
-    writer = csv.writer(file, delimiter="," if file_format == "csv" else "\t")
-    writer.writerow(map(guard, columns))
-    texts, flags = ([place for place, kind in enumerate(columns.values()) if kind is wanted] for wanted in (str, bool))
-    for row in rows:
+    """Write a header, if the format has one, and rows to an open file in one of `TEXT_FORMATS`."""
+    lines = TextLines(columns, file_format)
+    file.write(lines.header)
+    file.writelines(map(lines.line, rows))
+
+
+class TextLines:
+    """Spells a table's header and rows in one of `TEXT_FORMATS`."""
+
+    def __init__(self, columns: Columns, file_format: str) -> None:
+        self._names = tuple(columns)
+        self._texts = [place for place, kind in enumerate(columns.values()) if kind is str]
+        self._flags = [place for place, kind in enumerate(columns.values()) if kind is bool]
+        self._json = json.JSONEncoder(default=str).encode
+        self._csv = csv.writer(_Echo(), delimiter="\t" if file_format == "tsv" else ",").writerow
+        self.header: str = "" if file_format == "jsonl" else self._csv(map(guard, columns))
+        self.line = self._json_line if file_format == "jsonl" else self._csv_line
+
+    def _json_line(self, row: Row) -> str:
+        return self._json(dict(zip(self._names, row, strict=True))) + "\n"
+
+    def _csv_line(self, row: Row) -> str:
         cells = list(row)
-        for place in texts:
+        for place in self._texts:
             if (text := cells[place]) and not text[0].isalnum():
                 cells[place] = guard(text)
-        for place in flags:
+        for place in self._flags:
             if cells[place] is not None:
                 cells[place] = "true" if cells[place] else "false"
-        writer.writerow(cells)
+        return str(self._csv(cells))
+
+
+class _Echo:
+    """A file that hands back what is written, so that `writerow` returns its line."""
+
+    def write(self, line: str) -> str:
+        return line
 
 
 def _save_parquet(path: Path, columns: Columns, rows: Iterable[Row]) -> None:
