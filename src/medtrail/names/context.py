@@ -11,10 +11,10 @@ UNITS = frozenset(
     capsules cap caps drops""".split()
 )
 _AFTER = frozenset(
-    """daily nightly weekly monthly bid tid qid qd qhs qam qpm prn po iv od bd tds nocte mane b.i.d. t.i.d. q.d. p.o. p.r.n.
-    q.i.d. q.h.s. tablet tablets tabs cream ointment drops gel inhaler injection injections infusion capsules patch spray
-    gtt drip shots patches syrup lotion shampoo supplement supplements supplementation therapy regimen chemotherapy chemo
-    protocol""".split()
+    """daily nightly weekly monthly bid tid qid qd qhs qam qpm prn po iv od bd tds nocte mane b.i.d. t.i.d. q.d. p.o.
+    p.r.n. q.i.d. q.h.s. tablet tablets tabs cream ointment drops gel inhaler injection injections infusion capsules
+    patch spray gtt drip shots patches syrup lotion shampoo supplement supplements supplementation therapy regimen
+    chemotherapy chemo protocol""".split()
 )
 _ROUTES = frozenset("on oral iv intravenous topical po daily".split())
 _PREPOSITIONS = frozenset("on of with to from including namely use used dose".split())
@@ -23,7 +23,8 @@ _SKIPPED_BEFORE = _FILLERS | _ROUTES | _PREPOSITIONS | {"patient", "pt", "new", 
 _LIST_JOINS = frozenset((",", "and", "or", "/", "+", "plus", "(", ")", "&", ";", "-", "with"))
 _EVENT_CUES = frozenset(("stop", "hold", "switch", "start", "restart", "continue", "give", "dose_change"))
 _EVENT_WORDS = frozenset(word for word, cue in CUE_OF.items() if cue in _EVENT_CUES) | frozenset(
-    "tried trying failed took taken cycles cycle course doses allergic tolerating tolerate tolerated s/p recommend recommended suggested rx inj tab".split()
+    """tried trying failed took taken cycles cycle course doses allergic tolerating tolerate tolerated s/p recommend
+    recommended suggested rx inj tab""".split()
 )
 _NAME_LISTS = MEDICATION_LISTS | {"allergies"}
 _DRUG_TALK = _EVENT_WORDS | frozenset("rx inj tab syp helped helps helping previously prev vials".split())
@@ -100,8 +101,7 @@ def may_be_brand(document: Document, first: int, stop: int, named: set[int]) -> 
     if before and before[-1] in _PREPOSITIONS:
         return True
     opening, closing = document.sentence(first)
-    if first > opening and words[first - 1].isalpha() and document.quote(first - 1, first).istitle():
-        if first - 1 > opening:
-            return False
+    if first - 1 > opening and words[first - 1].isalpha() and document.quote(first - 1, first).istitle():
+        return False
     near = range(max(opening, first - _NEAR), min(closing, stop + _NEAR))
     return not named.isdisjoint(near) or not _DRUG_TALK.isdisjoint(words[near.start : near.stop])

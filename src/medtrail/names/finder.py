@@ -37,9 +37,9 @@ class NameFinder:
         self._add_unknown(document, notable, owners)
         for general in listed:
             # A general word is a mention only where it is stopped or held.
-            if general.concept.kind == "unnamed" and owners.keys().isdisjoint(range(general.first, general.stop)):
-                if not _GENERAL_CUES.isdisjoint(words_around(document, general, _CUE_REACH)):
-                    owners[general.first] = general
+            free = general.concept.kind == "unnamed" and owners.keys().isdisjoint(range(general.first, general.stop))
+            if free and not _GENERAL_CUES.isdisjoint(words_around(document, general, _CUE_REACH)):
+                owners[general.first] = general
         return [candidate for token, candidate in sorted(owners.items()) if token == candidate.first]
 
     def _add_unknown(self, document: Document, notable: list[int], owners: dict[int, Candidate]) -> None:

@@ -6,7 +6,7 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from itertools import chain
 from typing import NamedTuple
@@ -37,12 +37,14 @@ class Term(NamedTuple):
 
     An ambiguous name often means something else, as "iron" and "Soma" do. One that nearly always does, such as "multi",
     also needs a cue: it is proposed only next to a dose, an event word or another drug, or in a medication list.
+    A user's name that is made of everyday words, such as "One to Ten", is sure only where it is written as a name.
     """
 
     name: str
     concept: Concept
     ambiguous: bool = False
     needs_cue: bool = False
+    everyday: bool = False
 
 
 def marked_term(name: str, concept: Concept) -> Term:
@@ -58,6 +60,11 @@ def name_words(name: str) -> list[str]:
 def name_key(name: str) -> str:
     """Return the form under which a name is indexed: "Co-Q 10" and "CoQ10" share one."""
     return "".join(name_words(name))
+
+
+def is_everyday(name: str) -> bool:
+    """Tell whether a name is made of everyday words and numbers alone."""
+    return all(word in everyday_words() or word.isdigit() for word in name_words(name))
 
 
 def combine(parts: Iterable[Concept]) -> Concept:
@@ -78,8 +85,12 @@ class Lexicon:
     """The built-in vocabulary, with a user's terms laid over it."""
 
     def __init__(self, user_terms: Iterable[Term] = ()) -> None:
-        built_in, own = built_in_terms(), list(user_terms)
+        built_in, own = built_in_terms(), tuple(user_terms)
         self.concepts = {term.concept.drug: term.concept for term in chain(built_in, own)}
+        if own:
+            # The last word on an ingredient's class or code holds for all its names.
+            revised = {term.concept.drug: term.concept for term in own}
+            built_in, own = _revise(built_in, revised), _revise(own, revised)
         # The combinations that ingredients named side by side are read as.
         self.products = {
             term.name: term.concept
@@ -129,6 +140,19 @@ class Lexicon:
         term = self.terms.get(name_key(name))
         return term.concept if term else self.concepts.get(name.lower())
 
+    def with_rxcui(self, rxcui: str) -> Concept | None:
+        """Return the concept that has an RxCUI."""
+        return self._by_rxcui.get(rxcui)
+
+    def product(self, parts: Iterable[Concept]) -> Concept:
+        """Combine ingredients, keeping the vocabulary's own class for a combination that it lists."""
+        combined = combine(parts)
+        return self.products.get(combined.drug, combined)
+
+    @cached_property
+    def _by_rxcui(self) -> dict[str, Concept]:
+        return {concept.rxcui: concept for concept in reversed(self.concepts.values()) if concept.rxcui}
+
 
 @cache
 def built_in_terms() -> tuple[Term, ...]:
@@ -165,6 +189,12 @@ def _fold(text: str) -> str:
     """Lower the case and drop accents, as the tokenizer does."""
     text = text.lower()
     return text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).replace("’", "'")
+
+
+def _revise(terms: Iterable[Term], concepts: dict[str, Concept]) -> tuple[Term, ...]:
+    return tuple(
+        term._replace(concept=concepts[term.concept.drug]) if term.concept.drug in concepts else term for term in terms
+    )
 
 
 def _index(terms: Iterable[Term]) -> dict[str, Term]:

@@ -11,29 +11,31 @@ _MECHANISMS = frozenset(
     inhibition""".split()
 )
 _VACCINES = frozenset("vaccine vaccines vaccination immunization immunisation booster".split())
-_PLANT_PARTS = frozenset("extract gummies root leaf bark berry seed oil tea powder mushroom tincture".split())
+PLANT_PARTS = frozenset("extract gummies root leaf bark berry seed oil tea powder mushroom tincture".split())
 _GENERAL = frozenset(
     "medication medications med meds medicine medicines drug drugs pill pills tablets agent agents".split()
 )
 _SUPPLEMENTS = frozenset(("supplement", "supplements"))
 _TREATMENTS = _GENERAL | {"therapy", "therapies", "treatment", "treatments", "regimen"}
-PHRASE_WORDS = _MECHANISMS | _VACCINES | _PLANT_PARTS | _GENERAL | _SUPPLEMENTS | {"anti"}
+PHRASE_WORDS = _MECHANISMS | _VACCINES | PLANT_PARTS | _GENERAL | _SUPPLEMENTS | {"anti"}
 # What a family of drugs is called after, in "reflux medication".
 _PURPOSES = frozenset(
-    """acid acne add adhd allergy anxiety arthritis asthma bladder blood bone bowel bp breathing cancer cardiac cholesterol
-    cold constipation copd cough depression diabetes diabetic diarrhea diet dizziness ear eczema epilepsy eye fever fluid
-    flu fungal gas gerd glaucoma gout headache heart heartburn hiv hormone hormonal hypertension hypertensive infection
-    insomnia itch itching kidney lipid liver lowering lung lupus malaria memory migraine mood motion ms muscle nausea
-    nerve numbing osteoporosis pain parkinson parkinson's pressure prostate psoriasis psych psychiatric rash reflux
-    rheumatoid seizure sickness sinus skin sleep sleeping stomach sugar suppressive modifying modulating inducing acting relief sparing blocking thinning
-    thrush thyroid tb tremor tuberculosis ulcer urinary vertigo water weight worm yeast""".split()
+    """acid acne add adhd allergy anxiety arthritis asthma bladder blood bone bowel bp breathing cancer cardiac
+    cholesterol cold constipation copd cough depression diabetes diabetic diarrhea diet dizziness ear eczema epilepsy
+    eye fever fluid flu fungal gas gerd glaucoma gout headache heart heartburn hiv hormone hormonal hypertension
+    hypertensive infection insomnia itch itching kidney lipid liver lowering lung lupus malaria memory migraine mood
+    motion ms muscle nausea nerve numbing osteoporosis pain parkinson parkinson's pressure prostate psoriasis psych
+    psychiatric rash reflux rheumatoid seizure sickness sinus skin sleep sleeping stomach sugar suppressive modifying
+    modulating inducing acting relief sparing blocking thinning thrush thyroid tb tremor tuberculosis ulcer urinary
+    vertigo water weight worm yeast""".split()
 )
 _NO_MODIFIER = frozenset(
-    """the a an her his my their your our this that these those all any no not of on to and or with for in by at other some
-    new home current same such several many multiple both is are was were be as from regular usual own oral iv two three
-    more which what about over counter following above another one first second third annual also only daily different
-    various visual pain acquired after before nor but if had has have""".split()
+    """the a an her his my their your our this that these those all any no not of on to and or with for in by at other
+    some new home current same such several many multiple both is are was were be as from regular usual own oral iv two
+    three more which what about over counter following above another one first second third annual also only daily
+    different various visual pain acquired after before nor but if had has have""".split()
 )
+_COLOURS = frozenset("red black white green blue yellow wild sweet bitter chinese indian".split())
 _ANATOMY = frozenset("nerve aortic tooth dental nasal hair lung".split())
 _LONGEST = 7
 
@@ -64,9 +66,8 @@ def find_phrase(document: Document, token: int, named: set[int]) -> Candidate | 
         if modifier in _ANATOMY or not modifier[0].isalpha():
             return None
         earlier = words[first - 1] if first and first not in document.line_starts else ""
-        if earlier.isalpha() and first - 1 not in named and (earlier not in everyday_words() or earlier in _COLOURS):
-            first -= 1
-        elif earlier.endswith("'s") and earlier != "patient's":
+        descriptive = earlier.isalpha() and (earlier not in everyday_words() or earlier in _COLOURS)
+        if (descriptive and first - 1 not in named) or (earlier.endswith("'s") and earlier != "patient's"):
             first -= 1
         taken = has_event_word(document, first, token + 1) or has_dose(document, first, token + 1)
         if not (taken or word in ("extract", "gummies") or document.heading(token).section.endswith("medications")):
@@ -88,9 +89,6 @@ def as_written(document: Document, first: int, stop: int, kind: str = "drug") ->
     return Concept(" ".join(document.quote(first, stop).lower().split()), kind=kind)
 
 
-_COLOURS = frozenset("red black white green blue yellow wild sweet bitter chinese indian".split())
-
-
 def _anti_phrase(document: Document, first: int, named: set[int]) -> Candidate | None:
     """Read "anti-IL-17 therapy" as a class, and "anti-TB" where it is started or stopped."""
     words = document.words
@@ -103,7 +101,8 @@ def _anti_phrase(document: Document, first: int, named: set[int]) -> Candidate |
         if token in named or word in ("antibody", "antibodies"):
             return None
     stop = first + 3
-    if words[first + 1 : first + 2] == ["-"] and stop <= len(words) and words[stop - 1].isalpha():
-        if words[stop - 1] in ("anxiety", "seizure", "nausea", "tb", "ulcer") or has_event_word(document, first, first):
-            return Candidate(first, stop, as_written(document, first, stop, "class"), PHRASE)
+    if words[first + 1 : first + 2] != ["-"] or stop > len(words) or not words[stop - 1].isalpha():
+        return None
+    if words[stop - 1] in ("anxiety", "seizure", "nausea", "tb", "ulcer") or has_event_word(document, first, first):
+        return Candidate(first, stop, as_written(document, first, stop, "class"), PHRASE)
     return None

@@ -5,25 +5,26 @@ import re
 from medtrail.names.candidate import MISSPELT, UNLISTED, Candidate
 from medtrail.names.context import UNITS, may_be_brand, stands_as_drug
 from medtrail.names.lexicon import Concept, everyday_words
-from medtrail.names.listed import SUFFIXES, take_suffixes
 from medtrail.names.phrases import as_written
 from medtrail.names.spelling import Speller
+from medtrail.names.suffixes import SUFFIXES, take_suffixes
 from medtrail.text.cues import CUE_OF
 from medtrail.text.document import Document
 
 _ENDINGS = tuple(
     stem + ending
-    for stem in """mab nib lib rib sib pril sartan olol dipin statin azol cillin xillin mycin micin cyclin oxacin vir vudin
-    parin xaban gatran gliptin gliflozin glutid patid azepam zolam cain ason ison olon onid platin taxel rubicin tecan abin
-    semid triptan setron dronat idon odon tidin tadin azin izin apin etin pramin terol profen cept penem fungin pitant
-    gepant exant ifen mustin leucel siran rsen limus grel phyllin quin onium urium oxil stat domid afil lukast""".split()
+    for stem in """mab nib lib rib sib pril sartan olol dipin statin azol cillin xillin mycin micin cyclin oxacin vir
+    vudin parin xaban gatran gliptin gliflozin glutid patid azepam zolam cain ason ison olon onid platin taxel rubicin
+    tecan abin semid triptan setron dronat idon odon tidin tadin azin izin apin etin pramin terol profen cept penem
+    fungin pitant gepant exant ifen mustin leucel siran rsen limus grel phyllin quin onium urium oxil stat domid afil
+    lukast""".split()
     for ending in ("", "e")
 )
 _BEGINNINGS = ("cef", "sulfa", "sulpha")
 _CLASS_ENDINGS = ("ic", "ics", "ant", "ants", "ive", "ives", "als", "ary")
 _NO_NAME_ENDINGS = tuple(
-    """ing ed tion tions sion ness ment ments ously ally ently itis osis emia aemia ectomy otomy ostomy plasty scopy graphy
-    pathy ological ical able ible less ful ous""".split()
+    """ing ed tion tions sion ness ment ments ously ally ently itis osis emia aemia ectomy otomy ostomy plasty scopy
+    graphy pathy ological ical able ible less ful ous""".split()
 )
 _SHORT = 6
 _LONGEST = 40
