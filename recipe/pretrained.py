@@ -1,14 +1,14 @@
-"""Start a network from a public encoder on huggingface.co, or from some layers of a trained one."""
+"""Start a network from a public BERT or RoBERTa encoder."""
 
 import json
-from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
+import torch
 from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 from tokenizers import Tokenizer
 
+from medtrail.model.encoding import WordEncoder
 from medtrail.training.network import Network, Shape
 
 _POSITIONS = 256
@@ -24,18 +24,20 @@ _LAYER_PARTS = {
 }
 
 
-def load_tokenizer(name: str) -> Tokenizer:
-    """Download a model's tokenizer."""
-    return Tokenizer.from_file(hf_hub_download(name, "tokenizer.json"))
+def load_encoder(name: str) -> WordEncoder:
+    """Load the tokenizer of a model, by its name on huggingface.co or its folder."""
+    return WordEncoder(Tokenizer.from_file(str(_file(name, "tokenizer.json"))))
 
 
-def load_pretrained(name: str) -> Network:
-    """Download a BERT or RoBERTa encoder into our network."""
-    config = json.loads(Path(hf_hub_download(name, "config.json")).read_bytes())
-    kind = config["model_type"]
-    weights = {key.removeprefix(f"{kind}."): value for key, value in load_file(hf_hub_download(name, "model.safetensors")).items()}
-    sizes = (config[key] for key in ("hidden_size", "num_attention_heads", "intermediate_size", "num_hidden_layers"))
-    network = Network(Shape(config["vocab_size"], _POSITIONS, *sizes))
+def load_pretrained(name: str, device: torch.device, seed: int = 0) -> Network:
+    """Load a model's weights into our network, by its name on huggingface.co or its folder."""
+    config = json.loads(_file(name, "config.json").read_bytes())
+    kind, width, heads = config["model_type"], config["hidden_size"], config["num_attention_heads"]
+    weights = {key.removeprefix(f"{kind}."): value for key, value in load_file(_file(name, "model.safetensors")).items()}
+    torch.manual_seed(seed)
+    with device:
+        sizes = width, heads, width // heads, config["intermediate_size"], config["num_hidden_layers"]
+        network = Network(Shape(config["vocab_size"], _POSITIONS, *sizes))
     first = 2 if kind == "roberta" else 0
     state = {
         "pieces.weight": weights["embeddings.word_embeddings.weight"],
@@ -51,8 +53,5 @@ def load_pretrained(name: str) -> Network:
     return network
 
 
-def keep_layers(network: Network, layers: Sequence[int]) -> Network:
-    """Cut a network down to some of its layers, in place."""
-    network.layers = type(network.layers)(network.layers[layer] for layer in layers)
-    network.shape = replace(network.shape, layers=len(layers))
-    return network
+def _file(name: str, file: str) -> Path:
+    return Path(name, file) if Path(name).is_dir() else Path(hf_hub_download(name, file))

@@ -2,10 +2,11 @@
 
 from typing import Any
 
+import numpy as np
 from tokenizers import Tokenizer
 
 from medtrail.model.decision import Decision, Scores, decode
-from medtrail.model.encoding import WindowEncoder
+from medtrail.model.encoding import WordEncoder, feature_matrix
 from medtrail.model.runtime import open_session
 from medtrail.model.windows import Reach, Window, make_windows
 from medtrail.names.candidate import Candidate
@@ -21,7 +22,7 @@ class EncoderModel:
     def __init__(self, manifest: dict[str, Any], contents: dict[str, bytes], device: str = "cpu") -> None:
         self.name: str = manifest["name"]
         self._reach = Reach(**manifest["reach"])
-        self._encoder = WindowEncoder(Tokenizer.from_buffer(contents[TOKENIZER]))
+        self._encoder = WordEncoder(Tokenizer.from_buffer(contents[TOKENIZER]))
         self._session = open_session(contents[WEIGHTS], device)
 
     def decide(self, document: Document, candidates: list[Candidate]) -> list[Decision]:
@@ -31,7 +32,8 @@ class EncoderModel:
 
     def score(self, window: Window) -> tuple[Scores, Scores]:
         """Return a window's label scores and reason pointers."""
-        encoded = self._encoder.encode(window)
-        inputs = {name: getattr(encoded, name) for name in ("pieces", "weights", "features", "targets")}
+        pieces, weights = self._encoder.encode(window.words)
+        targets = np.array(window.targets, np.int32)
+        inputs = {"pieces": pieces, "weights": weights, "features": feature_matrix(window), "targets": targets}
         scores, pointers = self._session.run(None, inputs)
         return scores, pointers

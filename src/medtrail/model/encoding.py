@@ -1,7 +1,7 @@
 """Turn a window into the encoder's input arrays."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -22,20 +22,15 @@ _STAND_INS = (
     (re.compile(r"\d{3,}"), "100"),
     (re.compile(r"[a-z]+n't"), "not"),
 )
+_LONGEST_WORD = 60
+_WORD_FEATURES = {
+    word: [FEATURE[name] for name in (f"cue {CUE_OF.get(word)}", "shorthand" * (word in SHORTHAND)) if name and name in FEATURE]
+    for word in (*CUE_OF, *SHORTHAND)
+}
 
 
-@dataclass(frozen=True, slots=True)
-class Encoded:
-    """One window's inputs. A word takes one position, as the weighted sum of its word pieces."""
-
-    pieces: NDArray[np.int32]  # positions x PIECES
-    weights: NDArray[np.float32]  # positions x PIECES, zero where a word has fewer pieces
-    features: NDArray[np.float32]  # positions x features, one where a feature holds
-    targets: NDArray[np.int32]
-
-
-class WindowEncoder:
-    """Encodes windows with one model's tokenizer."""
+class WordEncoder:
+    """Gives each word one position, as the weighted sum of its word pieces. That shortens a window by a third."""
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         tokenizer.no_padding()
@@ -43,31 +38,32 @@ class WindowEncoder:
         self.tokenizer = tokenizer
         self._word = lru_cache(maxsize=100_000)(self._encode_word)
 
-    def encode(self, window: Window) -> Encoded:
-        """Return the arrays of a window."""
-        rows = np.frombuffer(b"".join(map(self._word, window.words)), np.float32).reshape(len(window.words), -1)
-        features = np.zeros((len(rows), len(FEATURES)), np.float32)
-        features[np.arange(len(rows))[:, None], rows[:, 2 * PIECES :].astype(np.intp)] = 1
-        if window.features:
-            features[tuple(zip(*window.features, strict=True))] = 1
-        features[:, FEATURE[f"section {window.section}"]] = 1
-        features[:, 0] = 0
-        return Encoded(
-            rows[:, :PIECES].astype(np.int32),
-            rows[:, PIECES : 2 * PIECES].copy(),
-            features,
-            np.array(window.targets, np.int32),
-        )
+    def encode(self, words: Sequence[str]) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
+        """Return pieces and their weights (words x PIECES). A weight is zero where a word has fewer pieces."""
+        rows = np.frombuffer(b"".join(map(self._word, words)), np.float32).reshape(len(words), 2 * PIECES)
+        return rows[:, :PIECES].astype(np.int32), rows[:, PIECES:].copy()
 
     def _encode_word(self, word: str) -> bytes:
-        """Return a word's pieces, their weights, and its two features, packed for quick joining."""
+        """Return a word's pieces and weights, packed for quick joining."""
         spelled = SHORTHAND.get(word) or next((name for shape, name in _STAND_INS if shape.fullmatch(word)), word)
-        spelled = (spelled.replace(".", "") or spelled)[:60].encode(errors="replace").decode()
+        spelled = (spelled.replace(".", "") or spelled)[:_LONGEST_WORD].encode(errors="replace").decode()
         # The empty word opens each window, and stands for the tokenizer's own opening mark.
         pieces = self.tokenizer.encode(" " + spelled, add_special_tokens=False).ids if word else []
         pieces = pieces or self.tokenizer.encode("").ids[:1]
         pieces = pieces if len(pieces) <= PIECES else [*pieces[: PIECES - 2], *pieces[-2:]]
         padding = [0] * (PIECES - len(pieces))
-        weights = [len(pieces) ** -0.5] * len(pieces)
-        features = [FEATURE.get(f"cue {CUE_OF.get(word)}", 0), FEATURE["shorthand"] * (word in SHORTHAND)]
-        return np.array([*pieces, *padding, *weights, *padding, *features], np.float32).tobytes()
+        return np.array([*pieces, *padding, *[len(pieces) ** -0.5] * len(pieces), *padding], np.float32).tobytes()
+
+
+def feature_matrix(window: Window) -> NDArray[np.uint8]:
+    """Return positions x features, with a one where a feature holds."""
+    width = len(FEATURES)
+    flat = bytearray(width * len(window.words))
+    flat[FEATURE[f"section {window.section}"] :: width] = b"\1" * len(window.words)
+    for position, feature in window.features:
+        flat[position * width + feature] = 1
+    for position, word in enumerate(window.words):
+        if word in _WORD_FEATURES:
+            for feature in _WORD_FEATURES[word]:
+                flat[position * width + feature] = 1
+    return np.frombuffer(flat, np.uint8).reshape(-1, width)

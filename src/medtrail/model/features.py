@@ -24,7 +24,6 @@ _NOTE_FACTS = ("named", "ended", "group ended", "group named", *_PLACES.values()
 _DISTANCES = (15, 40, 100, 300)
 
 FEATURES = (
-    "",
     "line start",
     "heading",
     "shorthand",

@@ -10,16 +10,16 @@ from medtrail.text.document import Document
 
 LONGEST = 160  # tokens in a window, before names are folded
 _HEADING_WORDS = 8
-_SENTENCE_REACH = 44
 _CLOSED_ENDS = frozenset(".:!?")
 
 
 @dataclass(frozen=True, slots=True)
 class Reach:
-    """How many tokens before and after a name are read, beyond its own sentence."""
+    """How many tokens are read before and after a name, and how many each way within its own sentence."""
 
     before: int
     after: int
+    sentence: int
 
 
 @dataclass(slots=True)
@@ -65,9 +65,9 @@ def _context(document: Document, candidate: Candidate, reach: Reach, walls: list
     """Return the tokens to read for a candidate: its sentence, and its neighbours within the section."""
     opening, closing = document.sentence(candidate.first)
     if candidate.source in (LISTED, MISSPELT) or candidate.concept.kind == "class":
-        before, after, in_sentence = reach.before, reach.after, _SENTENCE_REACH
+        before, after, in_sentence = reach.before, reach.after, reach.sentence
     else:  # most of these are no mention, so they get less reading
-        before, after, in_sentence = reach.before // 2, reach.after // 2, _SENTENCE_REACH // 2
+        before, after, in_sentence = reach.before // 2, reach.after // 2, reach.sentence // 2
     first = min(max(opening, candidate.first - in_sentence), candidate.first - before)
     stop = max(min(closing, candidate.stop + in_sentence), candidate.stop + after)
     wall = bisect_right(walls, candidate.first)

@@ -4,6 +4,7 @@ The graph is built here, not traced, so that it holds only ONNX Runtime's fused 
 It reads one window at a time: activations are quantised over that window alone.
 """
 
+from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ from medtrail.model.encoder import TOKENIZER, WEIGHTS
 from medtrail.model.encoding import PIECES
 from medtrail.model.features import FEATURES
 from medtrail.model.folder import read_folder, write_folder
+from medtrail.model.seen import SEEN
 from medtrail.model.windows import Reach
 from medtrail.training.network import POINTER_WIDTH, Network, Shape
 
@@ -29,10 +31,13 @@ _WEIGHT_RANGE = 63  # 7 bits: with 8, the sums of CPUs without VNNI saturate
 _TABLE_RANGE = 127
 
 
-def save_model(folder: Path, name: str, network: Network, tokenizer: Tokenizer, reach: Reach) -> None:
-    """Write a model's folder."""
+def save_model(
+    folder: Path, name: str, network: Network, tokenizer: Tokenizer, reach: Reach, seen: Iterable[str] = ()
+) -> None:
+    """Write a model's folder. `seen` holds the fingerprints of the texts that it was trained on."""
     manifest = {"name": name, "method": "encoder", "reach": asdict(reach), "shape": asdict(network.shape)}
-    write_folder(folder, manifest, {WEIGHTS: to_onnx(network), TOKENIZER: tokenizer.to_str().encode()})
+    contents = {WEIGHTS: to_onnx(network), TOKENIZER: tokenizer.to_str().encode()}
+    write_folder(folder, manifest, {**contents, SEEN: "".join(f"{line}\n" for line in sorted(set(seen))).encode()})
 
 
 def open_model(folder: Path) -> tuple[Network, Tokenizer, Reach]:
@@ -67,7 +72,7 @@ def to_onnx(network: Network) -> bytes:
     inputs = [
         describe("pieces", TensorProto.INT32, ["positions", PIECES]),
         describe("weights", TensorProto.FLOAT, ["positions", PIECES]),
-        describe("features", TensorProto.FLOAT, ["positions", len(FEATURES)]),
+        describe("features", TensorProto.UINT8, ["positions", len(FEATURES)]),
         describe("targets", TensorProto.INT32, ["targets"]),
     ]
     outputs = [
@@ -86,7 +91,7 @@ def to_onnx(network: Network) -> bytes:
 class _Graph:
     def __init__(self, network: Network) -> None:
         self.heads = network.shape.heads
-        self.state = {name: value.numpy() for name, value in network.state_dict().items()}
+        self.state = {name: value.cpu().numpy() for name, value in network.state_dict().items()}
         self.nodes: list[onnx.NodeProto] = []
         self.constants: dict[str, TensorProto] = {}
 
@@ -128,7 +133,7 @@ def _embed(graph: _Graph) -> str:
     words = graph.node("MatMul", graph.node("Unsqueeze", weights, graph.integers(1)), rows)
     length = graph.node("Shape", "pieces", end=1)
     positions = graph.node("Slice", graph.constant("positions.weight"), graph.integers(0), length)
-    added = graph.node("Add", positions, graph.exact_linear("features", "features"))
+    added = graph.node("Add", positions, graph.linear("features", graph.node("Cast", "features", to=TensorProto.FLOAT)))
     batch = graph.integers(1, -1, graph.state["pieces.weight"].shape[1])
     return graph.add_and_norm("norm", graph.node("Reshape", words, batch), graph.node("Reshape", added, batch))
 

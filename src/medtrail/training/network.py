@@ -1,7 +1,6 @@
 """The encoder in PyTorch: BERT's layers, over whole words and their features. `export.py` writes its twin."""
 
 from dataclasses import dataclass
-from functools import cache
 
 import torch
 from torch import Tensor, nn
@@ -11,7 +10,6 @@ from medtrail.model.decision import REASON
 from medtrail.model.features import FEATURES
 
 POINTER_WIDTH = 64
-_DROPOUT = 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +20,7 @@ class Shape:
     positions: int
     width: int
     heads: int
+    head_width: int
     inner: int
     layers: int
 
@@ -42,25 +41,29 @@ class Layer(nn.Module):
     def __init__(self, shape: Shape) -> None:
         super().__init__()
         self.heads = shape.heads
-        self.query, self.key, self.value, self.mix = (nn.Linear(shape.width, shape.width) for _ in range(4))
+        attention = shape.heads * shape.head_width
+        self.query, self.key, self.value = (nn.Linear(shape.width, attention) for _ in range(3))
+        self.mix = nn.Linear(attention, shape.width)
         self.expand, self.shrink = nn.Linear(shape.width, shape.inner), nn.Linear(shape.inner, shape.width)
         self.attention_norm, self.output_norm = nn.LayerNorm(shape.width), nn.LayerNorm(shape.width)
 
-    def forward(self, readers: Tensor, states: Tensor, mask: Tensor) -> Tensor:
+    def forward(self, readers: Tensor, states: Tensor, mask: Tensor, dropout: float) -> Tensor:
         query, key, value = (
             projected.unflatten(-1, (self.heads, -1)).transpose(1, 2)
             for projected in (self.query(readers), self.key(states), self.value(states))
         )
-        # Written out, as the backward pass of scaled_dot_product_attention is several times slower on a CPU.
-        scores = (query * query.shape[-1] ** -0.5) @ key.transpose(2, 3)
-        attended = (scores + (~mask[:, None, None, :]).to(scores.dtype) * -1e4).softmax(-1) @ value
-        readers = self.attention_norm(readers + _drop(self.mix(attended.transpose(1, 2).flatten(2)), self.training))
-        output: Tensor = self.output_norm(readers + _drop(self.shrink(functional.gelu(self.expand(readers))), self.training))
+        attended = functional.scaled_dot_product_attention(query, key, value, mask[:, None, None, :])
+        readers = self.attention_norm(readers + functional.dropout(self.mix(attended.transpose(1, 2).flatten(2)), dropout))
+        inner = functional.gelu(self.expand(readers))
+        output: Tensor = self.output_norm(readers + functional.dropout(self.shrink(inner), dropout))
         return output
 
 
 class Network(nn.Module):
-    """Scores every label of every target in one pass."""
+    """Scores every label of every target in one pass.
+
+    The table of word pieces is never trained, so words that training did not see keep their place among those it did.
+    """
 
     def __init__(self, shape: Shape) -> None:
         super().__init__()
@@ -77,36 +80,24 @@ class Network(nn.Module):
         nn.init.zeros_(self.features.bias)
         nn.init.normal_(self.pointer_query.weight, std=0.002)
 
-    def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
+    @property
+    def device(self) -> torch.device:
+        """Where the weights are."""
+        return self.labels.weight.device
+
+    def forward(self, batch: Batch, dropout: float = 0.0) -> tuple[Tensor, Tensor]:
         """Return label scores (windows x targets x labels) and pointers (windows x targets x 2 x positions)."""
-        mask = batch.weights[..., 0] > 0
-        words = functional.embedding_bag(
-            batch.pieces.flatten(0, 1), self.pieces.weight, mode="sum", per_sample_weights=batch.weights.flatten(0, 1)
-        ).unflatten(0, mask.shape)
-        features = self.features(batch.features)
-        # Under autocast the states stay in bfloat16 throughout, which halves the memory traffic.
-        states = self.norm(words + self.positions.weight[: mask.shape[1]] + features).to(features.dtype)
-        states = _drop(states, self.training)
-        *body, last = self.layers
-        for layer in body:
-            states = layer(states, states, mask)
-        # Only the targets are read from the last layer, so only they pass through it.
-        targets = last(states.gather(1, batch.targets[..., None].expand(-1, -1, self.shape.width)), states, mask)
-        queries = self.pointer_query(targets).unflatten(-1, (2, POINTER_WIDTH))
-        pointers = torch.einsum("btsw,bpw->btsp", queries, self.pointer_key(states)).float()
-        return self.labels(targets).float(), pointers.masked_fill(~mask[:, None, None, :], -1e4)
-
-
-def _drop(states: Tensor, training: bool) -> Tensor:
-    """Dropout from a slice of ready-made noise: on a CPU, drawing it anew takes a fifth of a step."""
-    if not training:
-        return states
-    noise = _noise(states.dtype, 1 << (states.numel() * 2).bit_length())
-    offset = int(torch.randint(len(noise) - states.numel(), ()))
-    return states * noise[offset : offset + states.numel()].view_as(states)
-
-
-@cache
-def _noise(dtype: torch.dtype, size: int) -> Tensor:
-    kept = torch.rand(size, generator=torch.Generator().manual_seed(0)) > _DROPOUT
-    return (kept / (1 - _DROPOUT)).to(dtype)
+        with torch.autocast("cuda", torch.bfloat16) if batch.weights.is_cuda else torch.autocast("cpu", enabled=False):
+            mask = batch.weights[..., 0] > 0
+            words = (self.pieces(batch.pieces) * batch.weights[..., None]).sum(2)
+            states = self.norm(words + self.positions.weight[: mask.shape[1]] + self.features(batch.features))
+            states = functional.dropout(states, dropout)
+            *body, last = self.layers
+            for layer in body:
+                states = layer(states, states, mask, dropout)
+            # Only the targets are read from the last layer, so only they pass through it.
+            targets = states.gather(1, batch.targets[..., None].expand(-1, -1, self.shape.width))
+            targets = last(targets, states, mask, dropout)
+            queries = self.pointer_query(targets).unflatten(-1, (2, POINTER_WIDTH))
+            pointers = torch.einsum("btsw,bpw->btsp", queries, self.pointer_key(states)).float()
+        return self.labels(targets.float()), pointers.masked_fill(~mask[:, None, None, :], -1e4)

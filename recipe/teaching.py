@@ -1,0 +1,27 @@
+"""Have teachers answer a pack, for a student to learn from."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import torch
+
+from medtrail.model.decision import KIND
+from medtrail.training.examples import UNKNOWN_SPAN
+from medtrail.training.fitting import answers_from, predict
+from medtrail.training.network import Network
+from medtrail.training.packing import Batches, Pack
+
+_TEMPERATURE = 1.5  # softer answers show what a teacher's second choice is
+_LABEL_SHARE = 0.5
+_BATCH_WORDS = 60_000
+
+
+def taught(teachers: Iterable[Network], batches: Batches) -> Pack:
+    """Return the pack with the teachers' mean answers, mixed with its own labels where it has them."""
+    predictions = [predict(teacher, batches, _BATCH_WORDS) for teacher in teachers]
+    answers = torch.stack([answers_from(scores / _TEMPERATURE) for scores, _ in predictions]).mean(0)
+    share = _LABEL_SHARE * batches.answers[:, KIND].sum(1, keepdim=True)
+    answers = share * batches.answers + (1 - share) * answers
+    spans = torch.stack([spans for _, spans in predictions]).median(0).values
+    spans = torch.where(batches.spans == UNKNOWN_SPAN, spans, batches.spans)
+    return replace(batches.pack, answers=answers.cpu().numpy(), spans=spans.cpu().numpy())
