@@ -1,7 +1,7 @@
 """Choose mentions by drug, status and section."""
 
-from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, dataclass
 from functools import lru_cache
 
 from medtrail.names.families import belongs_to
@@ -74,19 +74,22 @@ class DrugFilter:
 
 
 @dataclass(frozen=True, slots=True)
-class MentionFilter:
-    """Keeps the mentions that pass every filter given."""
+class Filters:
+    """The values of `--drug`, `--status` and `--section`. A mention must match one value of each that has any."""
 
-    drugs: DrugFilter | None = None
-    statuses: Collection[str] = ()
-    sections: Collection[str] = ()
+    drug: Sequence[str] = ()
+    status: Sequence[str] = ()
+    section: Sequence[str] = ()
 
-    def apply(self, mentions: list[Mention]) -> list[Mention]:
-        """Return the mentions that are wanted."""
-        return [
-            mention
-            for mention in mentions
-            if (not self.statuses or mention.status in self.statuses)
-            and (not self.sections or mention.section in self.sections)
-            and (not self.drugs or self.drugs.matches(mention.drug, mention.drug_class))
-        ]
+    def given(self) -> dict[str, list[str]]:
+        """Return the filters that have values."""
+        return {name: list(values) for name, values in asdict(self).items() if values}
+
+    def test(self, lexicon: Lexicon | None = None) -> Callable[[Mention], bool]:
+        """Return a function that tells whether a mention is wanted."""
+        drugs = DrugFilter(self.drug, lexicon)
+        return lambda mention: (
+            (not self.status or mention.status in self.status)
+            and (not self.section or mention.section in self.section)
+            and (not self.drug or drugs.matches(mention.drug, mention.drug_class))
+        )

@@ -44,6 +44,8 @@ Reason Arg:<MENTION>, Value:{"|".join(REASONS)}
 class BratCollection(Format):
     """A folder with a `.txt` and an `.ann` file for each note, an index of the notes, and brat's configuration."""
 
+    unit = "document"
+
     def rows(self, note: Note, mentions: list[Mention]) -> list[Any]:
         annotations = standoff(note.text, [label_of(note, mention) for mention in mentions])
         return [(note.note_id, note.patient_id, str(note.note_date or ""), note.text, annotations)]

@@ -33,6 +33,8 @@ Json = dict[str, Any]
 class MedicationStatements(TextFormat):
     """One statement for each mention of the patient's use, or for each coded ingredient of a combination."""
 
+    unit = "statement"
+
     def __init__(self, quotes: bool = True) -> None:
         self._quotes = quotes
 

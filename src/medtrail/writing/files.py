@@ -25,7 +25,9 @@ def check_output(path: Path, inputs: Iterable[str | Path] = (), *, folder: bool 
     for source in filter(Path.exists, map(Path, inputs)):
         if source.samefile(path) or source.resolve().is_relative_to(path.resolve()):
             raise MedtrailError(f"{path}: the output would overwrite the input {source}: choose another name")
-        if not ours and any(place.is_relative_to(source.resolve()) for place in (path.resolve(), path.parent.resolve())):
+        if not ours and any(
+            place.is_relative_to(source.resolve()) for place in (path.resolve(), path.parent.resolve())
+        ):
             raise MedtrailError(f"{path}: the output would overwrite a part of the input {source}: choose another name")
     if not (path.is_dir() if folder else path.is_file()):
         raise MedtrailError(f"{path}: cannot write the output: this is not a {'folder' if folder else 'regular file'}")

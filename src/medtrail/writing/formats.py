@@ -10,9 +10,11 @@ from typing import Any, TextIO
 from medtrail.records import Mention, Note
 from medtrail.writing.columns import columns_of, row_getter
 from medtrail.writing.tables import TextLines, open_text, save_table
-from medtrail.writing.terminal import print_table
+from medtrail.writing.terminal import print_table, printable, shortened
 
 QUOTING_COLUMNS = ("text", "reason_text", "dose", "sentence")
+_REASON_WIDTH = 28
+_SENTENCE_WIDTH = 100
 
 
 class Format(ABC):
@@ -21,7 +23,9 @@ class Format(ABC):
     Workers do the first two steps, so a format must be picklable. Lines travel in pieces, each of some whole lines.
     """
 
+    unit = "row"  # what a row is called
     row_limit: int | None = None
+    resources: Any = None  # whatever else decides the rows, as JSON: a resumed run must have the same
 
     @abstractmethod
     def rows(self, note: Note, mentions: list[Mention]) -> list[Any]:
@@ -94,7 +98,7 @@ class MentionLines(TextFormat, MentionTable):
         return self._lines.line(row)
 
     def show(self, file: TextIO, pieces: Iterable[str]) -> None:
-        pieces = iter(pieces)
+        pieces = filter(None, pieces)
         file.write(self._lines.header + next(pieces, ""))  # input that fails at once prints nothing
         file.writelines(pieces)
 
@@ -110,7 +114,7 @@ class ReadableTable(TextFormat):
 
     def show(self, file: TextIO, pieces: Iterable[str]) -> None:
         names = ["note", "drug", "status", "event", "reason", "sentence"]
-        print_table(names if self._quotes else names[:-1], self.decode(pieces), file)
+        print_table(names if self._quotes else names[:-1], self.decode(pieces), file, last_is_optional=self._quotes)
 
     def _row(self, mention: Mention) -> list[str]:
         event = f"{mention.event} (planned)" if mention.planned else mention.event
@@ -118,6 +122,15 @@ class ReadableTable(TextFormat):
         if reason == "switch" and mention.switched_to:
             reason = f"switch to {mention.switched_to}"
         elif self._quotes and mention.reason_text:
-            reason = f"{reason}: {mention.reason_text}"
+            reason = f"{reason}: {shortened(printable(mention.reason_text), _REASON_WIDTH)}"
         cells = [mention.note_id, mention.drug or mention.kind, mention.status, event, reason]
-        return [*cells, mention.sentence] if self._quotes else cells
+        return [*cells, _excerpt(mention)] if self._quotes else cells
+
+
+def _excerpt(mention: Mention) -> str:
+    """Return the sentence or, if it is long, the part around the name."""
+    sentence = printable(mention.sentence)
+    start = sentence.find(printable(mention.text)) - _SENTENCE_WIDTH // 3
+    if len(sentence) > _SENTENCE_WIDTH and start > 0:
+        sentence = "..." + sentence[start:]
+    return shortened(sentence, _SENTENCE_WIDTH)

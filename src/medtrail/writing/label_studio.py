@@ -16,6 +16,8 @@ Json = dict[str, Any]
 class LabelStudioTasks(TextFormat):
     """A JSON list with one task for each note, and beside it the labelling configuration that the tasks need."""
 
+    unit = "task"
+
     def rows(self, note: Note, mentions: list[Mention]) -> list[Any]:
         data = {
             "text": note.text,

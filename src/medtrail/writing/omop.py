@@ -51,6 +51,7 @@ class NoteNlp(Format):
 
     def __init__(self, file_format: str, concepts: ConceptIds, quotes: bool = True) -> None:
         self._format, self._concepts, self._quotes = file_format, concepts, quotes
+        self.resources = concepts.known
         self.row_limit = row_limit(file_format)
         self._modifiers = _MODIFIERS + (_QUOTED_MODIFIERS if quotes else [])
 
