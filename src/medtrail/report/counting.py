@@ -58,11 +58,11 @@ def _plain(phrase: str) -> str:
 
 
 def _exclusion(first: Episode, last_note: str) -> str:
-    if first.start_basis == BOUND or first.started is None:
+    if first.start_basis == BOUND:
         return "no dated start"
-    if first.started.event == "restart":
+    if first.start_event == "restart":
         return "had used it before"
-    if first.started.precision == "year":
+    if first.start_precision == "year":
         return "start dated only by its year"
     return "no note after the start" if first.start_date > last_note else ""
 

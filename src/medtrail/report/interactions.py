@@ -11,7 +11,7 @@ from medtrail.extraction.filters import DrugFilter
 from medtrail.names.lexicon import JOINER, Lexicon
 from medtrail.reading.tables import Table, read_table
 from medtrail.timeline.episodes import ONGOING, Episode
-from medtrail.timeline.observation import BOUND, USES
+from medtrail.timeline.observation import BOUND
 from medtrail.timeline.patients import Patient
 
 _SUPPLEMENT_NAMES = ("supplement", "supplements", "herb")
@@ -87,12 +87,9 @@ def _overlap(one: Episode, other: Episode, last_note: str) -> bool:
 def _in_use_until(episode: Episode, last_note: str) -> str:
     if episode.status == ONGOING:
         return max(last_note, episode.start_date)
-    if episode.end_basis == BOUND and episode.ended and episode.ended.event == "past":
-        return max((one.day for one in episode.evidence if one.event != "past" and one.day < episode.end_date), default="")
-    return episode.end_date
+    return episode.last_use if episode.end_basis == BOUND and episode.end_event == "past" else episode.end_date
 
 
 def _is_seen_in_use(episode: Episode) -> bool:
     """A drug that is stopped today was in use this morning; one that "was stopped" may have ended long ago."""
-    is_listed = any(one.event in USES and one.day == episode.end_date for one in episode.evidence)
-    return is_listed or episode.end_basis != BOUND
+    return episode.last_use == episode.end_date or episode.end_basis != BOUND

@@ -1,6 +1,7 @@
 """Walk through one patient's observations of one drug, and cut them into courses of use."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from medtrail.timeline.observation import BOUND, NO_REASON, STARTS, STOPS, USES, Observation
 
@@ -15,18 +16,22 @@ class Course:
     starts: list[Observation] = field(default_factory=list)
     holds: list[Observation] = field(default_factory=list)
     stops: list[Observation] = field(default_factory=list)
+    reasons: set[str] = field(default_factory=set)  # given for the stop
     resumed_hold: Observation | None = None
     conflict: bool = False
 
 
 def cut_into_courses(ordered: list[Observation]) -> list[Course]:
     """Return the courses, given the observations in time order."""
-    walk = _Walk(ordered)
+    walk, repeats = _Walk(ordered), []
     for one in ordered:
-        if not one.repeats:
+        if one.repeats:
+            repeats.append(one)
+        else:
             walk.take(one)
-    if walk.courses and len(ordered) > 1:
-        _attach_repeats(walk.courses, ordered)
+    if repeats:
+        _attach_repeats(walk.courses, repeats)
+        walk.courses[-1].conflict |= _ends_on_contrary_copy(walk.courses[-1], ordered)
     return walk.courses
 
 
@@ -35,6 +40,13 @@ class _Walk:
         self.courses: list[Course] = []
         self._ordered = ordered
         self._listed_on = {one.note_date for one in ordered if one.event in USES}
+        self._last_listed = max(self._listed_on) if self._listed_on else ""
+
+    @cached_property
+    def _last_stop_told(self) -> dict[str, int]:
+        """By a note's date, the offset of the last stop that it tells after the fact."""
+        stops = [(one.note_date, one.start) for one in self._ordered if one.event in STOPS and one.is_report]
+        return dict(sorted(stops))
 
     def take(self, one: Observation) -> None:
         """Give an observation to the course that it belongs to."""
@@ -75,7 +87,7 @@ class _Walk:
             course = self._open()
         elif course.stops:
             if _is_change_of_product(course.stops[0], one):
-                course.stops.clear()
+                course.stops, course.reasons = [], set()
                 return course
             if self._retells_start(one, course):
                 return course
@@ -97,37 +109,35 @@ class _Walk:
             return False
         if one.event == "restart" and not any(start.event == "restart" for start in course.starts):
             return False
-        return any(
-            other.event in STOPS and other.is_report and other.note_date == one.note_date and other.start > one.start
-            for other in self._ordered
-        )
+        return self._last_stop_told.get(one.note_date, -1) > one.start
 
     def _stop(self, one: Observation, course: Course | None) -> Course:
         earlier = self.courses[-2] if len(self.courses) > 1 else None
-        if earlier and course and not course.stops and self._retells(one, earlier.stops[0]):
-            course.conflict |= one.note_date > max(self._listed_on | {course.seen[-1].note_date})
+        if earlier and course and not course.stops and self._retells(one, earlier.reasons):
+            course.conflict |= one.note_date > max(self._last_listed, course.seen[-1].note_date)
             course = earlier
         course = course or self._open()
         is_beside_use = one.event == "past" and one.basis == BOUND and one.note_date in self._listed_on
         if course.stops or not is_beside_use:  # "Takes 20 mg, was on 10 mg before" ends nothing
             course.stops.append(one)
+            course.reasons.add(one.reason)
         return course
 
     def _hold(self, one: Observation, course: Course) -> Course:
-        if not course.stops and not (course.resumed_hold and self._retells(one, course.resumed_hold)):
+        if not course.stops and not (course.resumed_hold and self._retells(one, {course.resumed_hold.reason})):
             course.holds.append(one)
         return course
 
-    def _retells(self, one: Observation, earlier: Observation) -> bool:
-        """Tell whether an undated ending, told when use has begun again, is the earlier ending once more."""
+    def _retells(self, one: Observation, reasons: set[str]) -> bool:
+        """Tell whether an undated ending, told when use has begun again, is the earlier one with `reasons`."""
         if one.basis != BOUND:
             return False
         is_listed = one.note_date in self._listed_on
         if one.reason in NO_REASON:
             return is_listed or one.event == "past"
-        if one.reason != earlier.reason or one.reason == "completed":
-            return False
-        return is_listed or one.event == "past" or max(self._listed_on, default="") > one.note_date
+        if one.reason not in reasons:  # it may still be the reason that the earlier ending lacked
+            return is_listed and one.event == "past" and reasons.issubset(NO_REASON)
+        return one.reason != "completed" and (one.event == "past" or self._last_listed >= one.note_date)
 
 
 def _resume(course: Course) -> None:
@@ -150,22 +160,22 @@ def _is_change_of_product(stop: Observation, start: Observation) -> bool:
     return stop.reason == "switch" or (stop.is_now and start.is_now)
 
 
-def _attach_repeats(courses: list[Course], ordered: list[Observation]) -> None:
+def _attach_repeats(courses: list[Course], repeats: list[Observation]) -> None:
     """File each repeat with its first telling, where it can still give a reason."""
-    repeats = [one for one in ordered if one.repeats]
-    if not repeats:
-        return
     course_of = {one: course for course in courses for one in course.seen}
+    tellings_of = {one: told for course in courses for told in (course.stops, course.holds) for one in told}
     for one in repeats:
         first = one
         while first.repeats:
             first = first.repeats
-        course = course_of[first]
-        course.seen.append(one)
-        for tellings in (course.stops, course.holds):
-            if first in tellings:
-                tellings.append(one)
-    last_date, last = max(one.note_date for one in ordered), courses[-1]
-    last_words = [one for one in ordered if one.note_date == last_date]
-    contrary = STARTS if last.stops else STOPS
-    last.conflict |= all(one.repeats and one.event in contrary and one.day > last.seen[0].day for one in last_words)
+        course_of[first].seen.append(one)
+        if first in tellings_of:
+            tellings_of[first].append(one)
+
+
+def _ends_on_contrary_copy(course: Course, ordered: list[Observation]) -> bool:
+    """Tell whether all that the last note says is a repeat that goes against the status: it may be news after all."""
+    last_date = max(one.note_date for one in ordered)
+    contrary = STARTS if course.stops else STOPS
+    last_words = (one for one in ordered if one.note_date == last_date)
+    return all(one.repeats and one.event in contrary and one.day > course.seen[0].day for one in last_words)

@@ -2,6 +2,7 @@
 
 import re
 from calendar import monthrange
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date, timedelta
 from functools import lru_cache
@@ -11,10 +12,11 @@ from medtrail.timeline.observation import CHANGES, RELATIVE, STATED, Observation
 
 _SLACK = {"day": 1, "week": 5, "month": 20, "year": 183}  # days by which "two weeks ago" and the like may be out
 _SINCE = re.compile(r"\bsince\b", re.IGNORECASE)
+_MOST_DAYS, _MOST_WEEKS = 10, 12  # that people count back
 _ANY_DAY = date(2024, 12, 31)
 
 
-def add_dates(seen: list[Observation]) -> list[Observation]:
+def add_dates(seen: Iterable[Observation]) -> list[Observation]:
     """Fill in each observation's day and basis. "On it since May" also gives a start, which is added."""
     dated = []
     for one in seen:
@@ -41,12 +43,12 @@ def _use_own_date(one: Observation) -> None:
 
 def _wording(one: Observation, day: date) -> tuple[str, str]:
     """Return the basis and precision of the phrase that gave a date."""
+    today = date.fromisoformat(one.note_date)
     if not one.sentence:
-        return _from_shape(day, one.note_date)
+        return _from_shape(day, today)
     wordings = _wordings(one.sentence)
     if len(wordings) == 1:
         return wordings[0]
-    today = date.fromisoformat(one.note_date)
     for day_first in (False, True):
         for phrase in find_dates(one.sentence, today, day_first=day_first, ahead=day > today):
             if phrase.date == day:
@@ -60,11 +62,16 @@ def _wordings(sentence: str) -> tuple[tuple[str, str], ...]:
     return tuple({(phrase.basis, phrase.precision) for phrase in find_dates(sentence, _ANY_DAY, ahead=True)})
 
 
-def _from_shape(day: date, note_date: str) -> tuple[str, str]:
-    """With no sentence, a first of the month was most likely "in March"; any other date gets the weaker basis."""
-    if day.day != 1:
-        return RELATIVE, "day"
-    return STATED, "year" if day.month == 1 and note_date > f"{day.year}-02" else "month"
+def _from_shape(day: date, today: date) -> tuple[str, str]:
+    """Guess the wording without the sentence: "in March" gives a first, and "two weeks ago" the note's weekday."""
+    days = abs((today - day).days)
+    if day.day == 1:
+        return STATED, "year" if day.month == 1 and days > 31 else "month"
+    if day.day == today.day:
+        return RELATIVE, "year" if day.month == today.month else "month"
+    if days % 7 == 0 and days <= 7 * _MOST_WEEKS:
+        return RELATIVE, "week"
+    return RELATIVE if days <= _MOST_DAYS else STATED, "day"
 
 
 def _window(day: date, basis: str, precision: str) -> tuple[date, date]:

@@ -23,17 +23,18 @@ def is_companion(path: Path) -> bool:
     return path.name.endswith((RECORD, PATIENTS, UNREADABLE))
 
 
-def mention_files_at(path: Path, options: ReadOptions) -> list[Path]:
-    """Return the file, or the folder's tables, if they are all outputs of `extract`; otherwise nothing."""
+def mention_files_at(path: Path, options: ReadOptions, ignored: Iterable[Path] = ()) -> list[Path] | None:
+    """Return the outputs of `extract` that a file or folder consists of, or None if it should be read as notes."""
     found = []
+    passed_over = {file.resolve() for file in ignored}
     for file in files_in(path) if path.is_dir() else [path]:
-        if is_companion(file):
+        if is_companion(file) or file.resolve() in passed_over:
             continue
-        is_empty_output = suffix_of(file) in TABLE_SUFFIXES and read_record(file) and not file.stat().st_size
+        is_empty_output = suffix_of(file) in TABLE_SUFFIXES and not file.stat().st_size and read_record(file)
         if not (is_empty_output or mention_files.open_mentions(file, options)):
-            return []
+            return None
         found.append(file)
-    return found
+    return None if path.is_dir() and not found else found
 
 
 class Loader:
@@ -83,7 +84,7 @@ class Loader:
         spans: dict[str, tuple[str, str, str]] = {}
 
         def mentions() -> Iterator[Mention]:
-            for note, found in extract(filter(self._is_placed, notes)):
+            for note, found in extract(filter(self._is_wanted, notes)):
                 day = str(note.note_date)
                 _, first, last = spans.get(note.patient_id, ("", day, day))
                 spans[note.patient_id] = note.patient_id, min(first, day), max(last, day)
@@ -92,7 +93,9 @@ class Loader:
         self.store.add_mentions(mention_files.as_batches(map(_fields_of, mentions())))
         self.store.add_spans(spans.values())
 
-    def _is_placed(self, note: Note) -> bool:
+    def _is_wanted(self, note: Note) -> bool:
+        if self.store.cohort is not None and note.patient_id and note.patient_id not in self.store.cohort:
+            return False
         if note.patient_id and note.note_date:
             return True
         if not self._unplaced.notes:

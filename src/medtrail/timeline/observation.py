@@ -21,10 +21,10 @@ class Observation:
     """The fields up to `sentence` are the mention's. Dates are ISO text, which sorts as dates do."""
 
     patient_id: str
-    drug: str
     note_date: str
     note_id: str
     start: int
+    drug: str
     event: str
     planned: bool
     event_date: str
@@ -42,7 +42,8 @@ class Observation:
     precision: str = "day"
     earliest: str = ""  # with `latest`, the days that a date such as "in March" can mean
     latest: str = ""
-    precedes: bool = False  # it comes before the other events of its day
+    stage: int = 2  # with `turn`, its place among the events of its day
+    turn: int = 0
     repeats: "Observation | None" = None  # the first telling, if this one is copied or retold
 
     @property
@@ -58,8 +59,3 @@ class Observation:
 
 _NAMES = [field.name for field in fields(Observation)]
 MENTION_FIELDS = tuple(_NAMES[: _NAMES.index("sentence") + 1])
-
-
-def same_direction(one: Observation, other: Observation) -> bool:
-    """Tell whether two changes are both starts, both stops or both holds."""
-    return one.event == other.event or {one.event, other.event} in (STARTS, STOPS)

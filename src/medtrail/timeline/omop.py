@@ -68,7 +68,7 @@ def save_exposures(path: Path, episodes: Iterable[Episode], concepts: ConceptIds
 
 def _values(episode: Episode) -> dict[str, object]:
     end = date.fromisoformat(episode.last_day)
-    is_dated = episode.ended and episode.end_basis != BOUND and episode.ended.precision == "day"
+    is_dated = episode.end_basis != BOUND and episode.end_precision == "day"
     return {
         "drug_exposure_start_date": date.fromisoformat(episode.start_date),
         "drug_exposure_end_date": end,

@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import starmap
 from operator import attrgetter
+from typing import Any
 
 from medtrail.errors import MedtrailError
 from medtrail.records import Mention
@@ -15,8 +17,6 @@ from medtrail.timeline.observation import FOLDED_EVENTS, FOLDED_KINDS, MENTION_F
 from medtrail.timeline.ordering import in_time_order
 
 _fields_of = attrgetter(*MENTION_FIELDS)
-# Every field takes part, so that the order of the input cannot matter.
-_note_order = attrgetter(*MENTION_FIELDS[2:], "drug")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,14 +37,14 @@ def fold_mentions(mentions: Iterable[Mention]) -> list[Episode]:
             missing = "date" if mention.patient_id else "patient"
             raise MedtrailError(f"note {mention.note_id!r} has no {missing}, which a timeline needs")
         if mention.drug and mention.event in FOLDED_EVENTS and mention.kind in FOLDED_KINDS:
-            by_patient[mention.patient_id].append(Observation(*_fields_of(mention)))
+            by_patient[mention.patient_id].append(_fields_of(mention))
     return [episode for patient_id in sorted(by_patient) for episode in fold_patient(by_patient[patient_id])]
 
 
-def fold_patient(seen: list[Observation]) -> list[Episode]:
-    """Return the episodes of one patient's observations, sorted by drug and start."""
-    seen = add_dates(sorted(seen, key=_note_order))
-    seen = resolve_classes(seen)
+def fold_patient(rows: Iterable[tuple[Any, ...]]) -> list[Episode]:
+    """Return the episodes of one patient's mentions, given as `MENTION_FIELDS`, sorted by drug and start."""
+    # Every field takes part in the sorting, so that the order of the input cannot matter.
+    seen = resolve_classes(add_dates(starmap(Observation, sorted(rows))))
     link_switches(seen)
     by_drug = defaultdict(list)
     for one in seen:

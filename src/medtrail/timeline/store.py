@@ -2,18 +2,21 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, contextmanager
-from itertools import chain, groupby, starmap
-from operator import itemgetter
+from itertools import chain, groupby
+from operator import attrgetter
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import duckdb
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from medtrail.errors import MedtrailError
+from medtrail.extraction.stream import usable_cores
+from medtrail.timeline.batches import fold_batches
 from medtrail.timeline.mention_files import SCHEMA
-from medtrail.timeline.observation import FOLDED_EVENTS, FOLDED_KINDS, MENTION_FIELDS, Observation
-from medtrail.timeline.patients import Patient, fold_patient
+from medtrail.timeline.observation import FOLDED_EVENTS, FOLDED_KINDS, MENTION_FIELDS
+from medtrail.timeline.patients import Patient
 
 _SETTINGS: dict[str, Any] = {
     "memory_limit": "1500MB",
@@ -23,7 +26,8 @@ _SETTINGS: dict[str, Any] = {
     "autoload_known_extensions": False,
 }
 _SPAN = pa.schema([("patient_id", pa.string()), ("first_note", pa.string()), ("last_note", pa.string())])
-_FETCHED = 2_048
+WORTH_WORKERS = 200_000  # mentions
+_FETCHED = 16_384
 _INSERTED = 100_000  # rows
 _PLACED = "patient_id <> '' AND note_date <> ''"
 _TIDIED = {"drug": "lower(drug)", "switched_to": "lower(switched_to)", "rxcui": r"regexp_replace(rxcui, '\.0$', '')"}
@@ -38,7 +42,7 @@ class Unplaced(NamedTuple):
 
 
 @contextmanager
-def open_store(all_sentences: bool = False) -> Iterator["Store"]:
+def open_store(all_sentences: bool = False, cohort: Collection[str] | None = None) -> Iterator["Store"]:
     """Yield an empty store. What does not fit in memory waits in a private folder, which is then removed."""
     with (
         TemporaryDirectory(prefix="medtrail-") as folder,
@@ -46,15 +50,17 @@ def open_store(all_sentences: bool = False) -> Iterator["Store"]:
     ):
         database.execute("SET enable_external_access = false; SET enable_progress_bar = false")
         try:
-            yield Store(database, all_sentences)
+            yield Store(database, all_sentences, cohort)
         except (duckdb.OutOfMemoryException, duckdb.IOException):
             raise MedtrailError(f"{folder}: no room to sort the mentions; set TMPDIR to a larger disk") from None
 
 
 class Store:
-    """Mentions, and the dates of each patient's notes."""
+    """Mentions, and the dates of each patient's notes. With a `cohort`, other patients are not kept."""
 
-    def __init__(self, database: duckdb.DuckDBPyConnection, all_sentences: bool) -> None:
+    def __init__(self, database: duckdb.DuckDBPyConnection, all_sentences: bool, cohort: Collection[str] | None) -> None:
+        self.cohort = cohort
+        self._cohort_ids = None if cohort is None else pa.array(cohort, pa.string())
         self._database = database
         database.from_arrow(SCHEMA.empty_table()).create("mentions")
         database.from_arrow(_SPAN.empty_table()).create("spans")
@@ -69,7 +75,7 @@ class Store:
         (before,) = self._one("SELECT coalesce(max(rowid), -1) FROM mentions")
         try:
             for table in _gathered(batches):
-                self._database.from_arrow(table).project(self._kept).insert_into("mentions")
+                self._of_cohort(table).project(self._kept).insert_into("mentions")
         except Exception:
             self._database.execute("DELETE FROM mentions WHERE rowid > ?", [before])
             raise
@@ -77,7 +83,7 @@ class Store:
     def add_spans(self, spans: Collection[tuple[str, str, str]]) -> None:
         """Add patients, each with the ISO dates of a first and a last note."""
         if spans:
-            self._database.from_arrow(pa.table(list(zip(*spans, strict=True)), schema=_SPAN)).insert_into("spans")
+            self._of_cohort(pa.table(list(zip(*spans, strict=True)), schema=_SPAN)).insert_into("spans")
 
     def unplaced(self) -> Unplaced:
         """Tell of the mentions' notes that have no patient or date."""
@@ -96,31 +102,40 @@ class Store:
         """Return the names of the models that made the mentions."""
         return [model for (model,) in self._rows("SELECT DISTINCT model FROM mentions WHERE model <> '' ORDER BY 1")]
 
-    def patients(self) -> Iterator[Patient]:
-        """Yield every patient, with or without an episode, in the order of their ids."""
+    def patients(self, workers: int | None = 1) -> Iterator[Patient]:
+        """Yield every patient, with or without an episode, in the order of their ids.
+
+        With `workers` other than 1 (None: one for each core), the episodes may come without their evidence.
+        """
         spans = self._rows(
             "SELECT patient_id, min(first_note), max(last_note) FROM"
             f" (FROM spans UNION ALL SELECT patient_id, note_date, note_date FROM mentions WHERE {_PLACED})"
             " GROUP BY patient_id ORDER BY patient_id"
         )
-        mentions = self._rows(
-            f"SELECT {', '.join(MENTION_FIELDS)} FROM mentions"
-            f" WHERE {_PLACED} AND drug <> '' AND event IN ? AND kind IN ? ORDER BY patient_id",
-            list(FOLDED_EVENTS),
-            list(FOLDED_KINDS),
+        (count,) = self._one("SELECT count(*) FROM mentions")
+        mentions = self._database.cursor().sql(
+            f"SELECT {', '.join(MENTION_FIELDS)} FROM mentions WHERE {_PLACED} AND drug <> ''"
+            f" AND event IN {tuple(FOLDED_EVENTS)} AND kind IN {tuple(FOLDED_KINDS)} ORDER BY patient_id"
         )
-        for patient_id, rows in groupby(mentions, itemgetter(0)):
+        workers = (workers or usable_cores()) if count > WORTH_WORKERS else 1
+        episodes = fold_batches(mentions.to_arrow_reader(_FETCHED), workers)
+        for patient_id, own in groupby(episodes, attrgetter("patient_id")):
             while (span := next(spans))[0] != patient_id:
                 yield Patient(span[0], span[1], span[2], [])
-            yield Patient(patient_id, span[1], span[2], fold_patient(list(starmap(Observation, rows))))
+            yield Patient(patient_id, span[1], span[2], list(own))
         for patient_id, first, last in spans:
             yield Patient(patient_id, first, last, [])
+
+    def _of_cohort(self, table: pa.Table) -> duckdb.DuckDBPyRelation:
+        if self._cohort_ids is not None:
+            table = table.filter(pc.is_in(table["patient_id"], self._cohort_ids))
+        return self._database.from_arrow(table)
 
     def _one(self, query: str) -> tuple[Any, ...]:
         return self._database.execute(query).fetchall()[0]
 
-    def _rows(self, query: str, *values: Any) -> Iterator[tuple[Any, ...]]:
-        cursor = self._database.cursor().execute(query, values)
+    def _rows(self, query: str) -> Iterator[tuple[Any, ...]]:
+        cursor = self._database.cursor().execute(query)
         return chain.from_iterable(iter(lambda: cursor.fetchmany(_FETCHED), []))
 
 
