@@ -10,11 +10,11 @@ UNITS = frozenset(
     """mg mcg g gm ug μg units unit iu meq ml mgs milligrams micrograms grams puffs tabs tablets tab tablet capsule
     capsules cap caps drops""".split()
 )
-_AFTER = frozenset(
-    """daily nightly weekly monthly bid tid qid qd qhs qam qpm prn po iv od bd tds nocte mane b.i.d. t.i.d. q.d. p.o.
-    p.r.n. q.i.d. q.h.s. tablet tablets tabs cream ointment drops gel inhaler injection injections infusion capsules
-    patch spray gtt drip shots patches syrup lotion shampoo supplement supplements supplementation therapy regimen
-    chemotherapy chemo protocol""".split()
+AFTER_NAME = frozenset(
+    """twice thrice daily nightly weekly monthly bid tid qid qd qhs qam qpm prn po iv od bd tds nocte mane b.i.d. t.i.d.
+    q.d. p.o. p.r.n. q.i.d. q.h.s. tablet tablets tabs cream ointment drops gel inhaler injection injections infusion
+    capsules patch spray gtt drip shots patches syrup lotion shampoo supplement supplements supplementation therapy
+    regimen chemotherapy chemo protocol""".split()
 )
 _ROUTES = frozenset("on oral iv intravenous topical po daily".split())
 _PREPOSITIONS = frozenset("on of with to from including namely use used dose".split())
@@ -23,8 +23,8 @@ _SKIPPED_BEFORE = _FILLERS | _ROUTES | _PREPOSITIONS | {"patient", "pt", "new", 
 _LIST_JOINS = frozenset((",", "and", "or", "/", "+", "plus", "(", ")", "&", ";", "-", "with"))
 _EVENT_CUES = frozenset(("stop", "hold", "switch", "start", "restart", "continue", "give", "dose_change"))
 _EVENT_WORDS = frozenset(word for word, cue in CUE_OF.items() if cue in _EVENT_CUES) | frozenset(
-    """tried trying failed took taken cycles cycle course doses allergic tolerating tolerate tolerated s/p recommend
-    recommended suggested rx inj tab""".split()
+    """treated allergy intolerant tried trying failed took taken cycles cycle course doses allergic tolerating tolerate
+    tolerated s/p recommend recommended suggested rx inj tab""".split()
 )
 _NAME_LISTS = MEDICATION_LISTS | {"allergies"}
 _DRUG_TALK = _EVENT_WORDS | frozenset("rx inj tab syp helped helps helping previously prev vials".split())
@@ -41,7 +41,7 @@ def has_dose(document: Document, first: int, stop: int) -> bool:
     """Tell whether an amount, a route or a form goes with the tokens `first:stop`."""
     words = document.words
     after = words[stop : stop + 6]
-    if after and (after[0] in _AFTER or after[0] in "®™"):
+    if after and (after[0] in AFTER_NAME or after[0] in "®™"):
         return True
     if not UNITS.isdisjoint(after):
         for index, word in enumerate(after[:4]):
@@ -53,7 +53,7 @@ def has_dose(document: Document, first: int, stop: int) -> bool:
                 )
             if word in ".;" or stop + index in document.line_starts:
                 break
-    if len(after) > 1 and after[1] in _AFTER and after[0].isdigit():
+    if len(after) > 1 and after[1] in AFTER_NAME and after[0].isdigit():
         return True
     return first > 1 and words[first - 1 - (words[first - 1] == "of")] in UNITS and first not in document.line_starts
 

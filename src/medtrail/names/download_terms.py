@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from medtrail.names.downloads import BRAND, INGREDIENT, Entry
-from medtrail.names.lexicon import Concept, Lexicon, Term, is_everyday, name_words
+from medtrail.names.lexicon import JOINER, Concept, Lexicon, Term, is_everyday, name_words
 from medtrail.names.phrases import PLANT_PARTS
+from medtrail.text.cues import CUE_OF
 
 # RxNorm lists these, but in a note they are fluids, gases, habits or dates.
 _NEVER = frozenset(
@@ -22,16 +23,15 @@ def download_terms(entries: Iterable[Entry], known: Lexicon) -> Iterator[Term]:
     for entry in entries:
         words = name_words(entry.name)
         key = "".join(words)
-        if not 0 < len(words) <= _LONGEST or key.isdigit() or key in _NEVER:
+        if not 0 < len(words) <= _LONGEST or key.isdigit() or key in _NEVER or key in CUE_OF:
             continue
         concept = _concept(entry, known)
         name = entry.name if entry.role == BRAND else entry.name.lower()
         if term := known.match(key):
             if term.concept.drug == concept.drug and term.concept != concept and entry.role == INGREDIENT:
                 yield term._replace(concept=concept)
-        elif inner := _inner_concepts(words, known):
-            # The longest name wins, so one that holds a known name must be sure, and must say more than that does.
-            if all(concept.drug != other.drug for other in inner) and (entry.role != BRAND or entry.ingredients):
+        elif inner := _inner_terms(words, known):
+            if _says_more(entry, concept, inner):
                 yield Term(name, concept)
         else:
             everyday = is_everyday(name)
@@ -58,12 +58,24 @@ def _concept(entry: Entry, known: Lexicon) -> Concept:
     return herb if herb and herb.kind == "supplement" else Concept(entry.name.lower(), rxcui, "supplement")
 
 
-def _inner_concepts(words: list[str], known: Lexicon) -> list[Concept]:
-    """Return what the known names within a longer one stand for."""
+def _says_more(entry: Entry, concept: Concept, inner: list[Term]) -> bool:
+    """Tell whether a name may hide the known names within it, as "Tylenol Sinus" may and "Tylenol Extra" may not."""
+    parts = set(concept.drug.split(JOINER))
+    if parts <= {part for term in inner for part in term.concept.drug.split(JOINER)}:
+        return False
+    sure = {part for term in inner if not term.ambiguous for part in term.concept.drug.split(JOINER)}
+    if entry.role == BRAND:
+        return bool(entry.ingredients) and sure <= parts and (bool(sure) or not is_everyday(entry.name))
+    rest = set(name_words(entry.name)).difference(*(name_words(term.name) for term in inner))
+    return not sure or not is_everyday(" ".join(rest))
+
+
+def _inner_terms(words: list[str], known: Lexicon) -> list[Term]:
+    """Return the known names within a longer one."""
     spans = ((first, stop) for first in range(len(words)) for stop in range(first + 1, len(words) + 1))
     terms = (known.match("".join(words[first:stop])) for first, stop in spans)
     return [
-        term.concept
+        term
         for term in terms
         if term and term.concept.kind != "unnamed" and not term.needs_cue and (len(term.name) > 3 or not term.ambiguous)
     ]

@@ -5,7 +5,7 @@ from medtrail.names.lexicon import Lexicon, everyday_words
 from medtrail.names.listed import find_listed
 from medtrail.names.phrases import PHRASE_WORDS, find_phrase
 from medtrail.names.spelling import Speller
-from medtrail.names.unlisted import find_unlisted, has_drug_shape
+from medtrail.names.unlisted import find_trial_code, find_unlisted, has_drug_shape
 from medtrail.text.cues import ENDING_WORDS
 from medtrail.text.document import Document
 
@@ -48,9 +48,11 @@ class NameFinder:
         named = set(owners)
         for token in notable:
             word = words[token]
-            if token in owners or not word[:1].isalpha():
+            if token in owners:
                 continue
-            if word in PHRASE_WORDS:
+            if not word[:1].isalpha():
+                candidate = find_trial_code(document, token) if word.isdigit() else None
+            elif word in PHRASE_WORDS:
                 candidate = find_phrase(document, token, named)
             elif word in everyday or "." in word or "/" in word or self.lexicon.match(word):
                 continue

@@ -49,7 +49,8 @@ class Speller:
         index = defaultdict(list)
         for key in self._names:
             term = self._terms[key]
-            if not term.ambiguous and (len(key) >= _TWO_SLIPS or " " not in term.name):
+            sure = not term.ambiguous or (not term.needs_cue and term.name.islower() and len(key) > _SHORTEST)
+            if sure and (len(key) >= _TWO_SLIPS or " " not in term.name):
                 opening, ending = _parts(key)
                 index[opening].append(key)
                 index[ending].append(key)
@@ -80,6 +81,8 @@ class Speller:
         alike = _sound(name) == sound
         if not alike and len(word) < _TWO_SLIPS and len(word) == len(name) and sorted(word) != sorted(name):
             return True, None  # one consonant is all that parts many short brands
+        if slips > 1 and len(word) <= _TWO_SLIPS and not self._terms[name].name.islower() and len(name) < _TWO_SLIPS:
+            return True, None  # as are two vowels
         for rival, distance, _ in extract(word, self._names, scorer=OSA.distance, score_cutoff=slips + 1, limit=None):
             differs = self._terms[rival].concept.drug != concept.drug
             if differs and (distance <= slips or not alike or _sound(rival) == sound):

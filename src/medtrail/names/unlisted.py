@@ -3,7 +3,7 @@
 import re
 
 from medtrail.names.candidate import MISSPELT, UNLISTED, Candidate
-from medtrail.names.context import UNITS, may_be_brand, stands_as_drug
+from medtrail.names.context import AFTER_NAME, UNITS, has_dose, has_event_word, may_be_brand, stands_as_drug
 from medtrail.names.lexicon import Concept, everyday_words
 from medtrail.names.phrases import as_written
 from medtrail.names.spelling import Speller
@@ -16,8 +16,8 @@ _ENDINGS = tuple(
     for stem in """mab nib lib rib sib pril sartan olol dipin statin azol cillin xillin mycin micin cyclin oxacin vir
     vudin parin xaban gatran gliptin gliflozin glutid patid azepam zolam cain ason ison olon onid platin taxel rubicin
     tecan abin semid triptan setron dronat idon odon tidin tadin azin izin apin etin pramin terol profen cept penem
-    fungin pitant gepant exant ifen mustin leucel siran rsen limus grel phyllin quin onium urium oxil stat domid afil
-    lukast""".split()
+    fungin pitant gepant exant ifen mustin leucel siran rsen limus grel phyllin quin ronium tropium mectin imod egron
+    zomib golid zolomid urium oxil stat domid afil lukast""".split()
     for ending in ("", "e")
 )
 _BEGINNINGS = ("cef", "sulfa", "sulpha")
@@ -30,6 +30,7 @@ _SHORT = 6
 _LONGEST = 40
 _BROKEN = re.compile(r"-?[ \t]*[\r\n]\s*")
 _NEWLINE = re.compile(r"[\r\n]")
+_TRIAL_CODE = re.compile(r"[A-Z]{2,4}-?\d{4,8}")
 _INDENT = 10
 _SPACE = re.compile(r"\s")
 
@@ -38,7 +39,7 @@ def find_unlisted(document: Document, token: int, named: set[int], speller: Spel
     """Return the misspelling or the unknown name that holds a word which is not an everyday one."""
     words = document.words
     word = words[token]
-    if not 1 < len(word) < _LONGEST or word in CUE_OF:
+    if not 1 < len(word) < _LONGEST or word in CUE_OF or word in AFTER_NAME:
         return None
     if candidate := _misspelt_with_neighbour(document, token, named, speller):
         return candidate
@@ -65,6 +66,18 @@ def find_unlisted(document: Document, token: int, named: set[int], speller: Spel
     candidate = Candidate(first, stop, concept, MISSPELT if close else UNLISTED)
     take_suffixes(document, candidate)
     return candidate
+
+
+def find_trial_code(document: Document, number: int) -> Candidate | None:
+    """Return the code that a number ends, such as "BI-1015550", whose letters alone are an everyday word."""
+    first = number - 1 - (document.words[number - 1] == "-")
+    if first < 0 or not _TRIAL_CODE.fullmatch(document.quote(first, number + 1)):
+        return None
+    if not UNITS.isdisjoint(document.words[number + 1 : number + 2]):
+        return None
+    if not (has_dose(document, first, number + 1) or has_event_word(document, first, number + 1)):
+        return None
+    return Candidate(first, number + 1, as_written(document, first, number + 1), UNLISTED)
 
 
 def has_drug_shape(word: str) -> bool:
