@@ -8,8 +8,8 @@ from pathlib import Path
 from medtrail.errors import MedtrailError
 from medtrail.reading.files import decode
 from medtrail.reading.log import well_formed
-from medtrail.reading.notes import NoteStream, ReadOptions, Source, read_notes
-from medtrail.reading.tables.database import Query, without_password
+from medtrail.reading.notes import NoteStream, Query, ReadOptions, Source, read_notes
+from medtrail.reading.passwords import without_password
 from medtrail.reading.tables.dates import DATE_ORDERS
 from medtrail.records import Note
 

@@ -15,8 +15,13 @@ from medtrail.records import NOTE_LIMIT
 ROW_LIMIT = 5 * NOTE_LIMIT  # characters; a row may hold its note as markup or base64
 DOCUMENT_LIMIT = 200_000_000  # bytes of one document, once unpacked
 WHOLE_FILE_LIMIT = 2_000_000_000  # bytes of a workbook or a single JSON value, once unpacked
+TOO_LARGE = f"larger than the limit of {DOCUMENT_LIMIT:,} bytes, once unpacked"
+TOO_LONG = f"longer than the limit of {NOTE_LIMIT:,} characters"
 
 GZIP_MAGIC = b"\x1f\x8b"
+ZIP_MAGIC = b"PK\x03\x04"
+OLD_OFFICE_MAGIC = b"\xd0\xcf\x11\xe0"
+
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _BLOCK = 1 << 16
 

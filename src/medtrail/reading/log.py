@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from medtrail.errors import MedtrailError
+from medtrail.reading.pipes import without_copy_folder
 from medtrail.reading.spill import Spill
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -37,12 +38,12 @@ class ReadingLog:
     def add_unreadable(self, note_id: str, place: str, cause: str) -> None:
         """Record a note that could not be read."""
         self.unreadable_count += 1
-        self._unreadable.add(*map(well_formed, (note_id, place, cause)))
+        self._unreadable.add(*map(well_formed, (note_id, without_copy_folder(place), cause)))
 
     def warn(self, place: str, message: str, count: int = 1) -> None:
         """Record a warning. Repeats of a message are counted, under its first place."""
         self._warnings[message] += count
-        self._first_place.setdefault(message, well_formed(place))
+        self._first_place.setdefault(message, well_formed(without_copy_folder(place)))
 
     def unreadable(self) -> Iterator[Unreadable]:
         """Yield the notes that could not be read, in input order."""

@@ -1,24 +1,31 @@
-"""The text of one document: plain text, RTF, HTML, DOCX or PDF, in a file, a blob or an attachment."""
+"""The text of one document: plain text, RTF, HTML, DOCX or PDF, in a file, a cell or an attachment."""
 
 import gzip
 import io
-import logging
 import re
 import zlib
+from base64 import b64decode
 from collections.abc import Callable
 
+from medtrail.reading.documents.docx import docx_text
 from medtrail.reading.documents.markup import html_text, plain_text
-from medtrail.reading.files import DOCUMENT_LIMIT, GZIP_MAGIC, decode, read_within, unpacked_size
+from medtrail.reading.documents.pdf import pdf_text
+from medtrail.reading.files import (
+    DOCUMENT_LIMIT,
+    GZIP_MAGIC,
+    OLD_OFFICE_MAGIC,
+    TOO_LARGE,
+    ZIP_MAGIC,
+    decode,
+    read_within,
+)
 from medtrail.reading.log import UnreadableError
-from medtrail.records import NOTE_LIMIT
-
-TOO_LARGE = f"larger than the limit of {DOCUMENT_LIMIT:,} bytes, once unpacked"
-TOO_LONG = f"longer than the limit of {NOTE_LIMIT:,} characters"
 
 _PICTURE_MAGIC = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"GIF8")
-_OLD_OFFICE_MAGIC = b"\xd0\xcf\x11\xe0"
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19\ufffd]")
 _SAMPLE = 4096  # characters that tell text from binary data
+# A blob that was exported as text: in hexadecimal, or as the base64 of PDF, RTF, DOCX, gzip or a scan.
+_SPELLED_BLOB = re.compile(r"(?:\\x|0x)(?P<hex>[0-9A-Fa-f]{16,})\Z|JVBERi0|e1xydG|UEsDB|H4sI|iVBORw0|/9j/4")
 
 
 def document_text(data: bytes, kind: str, encoding: str | None, warn: Callable[[str], None]) -> str:
@@ -26,12 +33,12 @@ def document_text(data: bytes, kind: str, encoding: str | None, warn: Callable[[
     if data.startswith(GZIP_MAGIC):
         data = _unpack(data)
     if b"%PDF-" in data[:1024]:
-        return _pdf_text(data, warn)
-    if data.startswith(b"PK\x03\x04"):
-        return _docx_text(data)
+        return pdf_text(data, warn)
+    if data.startswith(ZIP_MAGIC):
+        return docx_text(data)
     if data.startswith(_PICTURE_MAGIC) or kind.startswith("image/"):
         raise UnreadableError("a picture, perhaps a scan; it needs OCR first")
-    if data.startswith(_OLD_OFFICE_MAGIC):
+    if data.startswith(OLD_OFFICE_MAGIC):
         raise UnreadableError("an old or password-protected Office file; save it as plain DOCX")
     if kind.endswith(("pdf", "docx", ".document")):
         raise UnreadableError(f"not a {'PDF' if kind.endswith('pdf') else 'DOCX'} file, or a damaged one")
@@ -42,6 +49,18 @@ def document_text(data: bytes, kind: str, encoding: str | None, warn: Callable[[
     return html_text(text) if kind.endswith(("html", "htm")) else plain_text(text, fragments=False)
 
 
+def spelled_blob(cell: str) -> bytes | None:
+    """Return the bytes that a cell spells out, as SQL clients export a blob, or None if it is ordinary text."""
+    if cell.startswith("%PDF-"):
+        raise UnreadableError("a PDF that was exported as text, which damages it")
+    if not (match := _SPELLED_BLOB.match(cell)):
+        return None
+    try:
+        return bytes.fromhex(match["hex"]) if match["hex"] else b64decode(cell)
+    except ValueError:
+        raise UnreadableError("a blob in hexadecimal or base64 that is damaged or cut short") from None
+
+
 def _unpack(data: bytes) -> bytes:
     try:
         unpacked = read_within(gzip.GzipFile(fileobj=io.BytesIO(data)), DOCUMENT_LIMIT)
@@ -50,41 +69,3 @@ def _unpack(data: bytes) -> bytes:
     if unpacked is None:
         raise UnreadableError(TOO_LARGE)
     return unpacked
-
-
-def _docx_text(data: bytes) -> str:
-    import mammoth
-
-    try:
-        too_large = unpacked_size(io.BytesIO(data)) > DOCUMENT_LIMIT
-        leave_out = mammoth.images.img_element(lambda _: {})
-        html = "" if too_large else mammoth.convert_to_html(io.BytesIO(data), convert_image=leave_out).value
-    except Exception:  # mammoth lets the errors of zip, XML and its own look-ups through
-        raise UnreadableError("not a DOCX file, or a damaged one") from None
-    if too_large:
-        raise UnreadableError(TOO_LARGE)
-    return html_text(html)
-
-
-def _pdf_text(data: bytes, warn: Callable[[str], None]) -> str:
-    import pypdf
-
-    logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # its warnings may quote the document
-    pages, length, scanned = [], 0, False
-    try:
-        for page in pypdf.PdfReader(io.BytesIO(data)).pages:
-            pages.append(text := page.extract_text())
-            scanned |= not text.strip() and len(page.images) > 0
-            if (length := length + len(text)) > NOTE_LIMIT:
-                break
-    except pypdf.errors.FileNotDecryptedError:
-        raise UnreadableError("a PDF that needs a password") from None
-    except pypdf.errors.LimitReachedError:
-        raise UnreadableError("a PDF whose content unpacks to more than the limit") from None
-    except Exception:  # a damaged file gives many errors besides pypdf's own
-        raise UnreadableError("not a PDF file, or a damaged one") from None
-    if not any(text.strip() for text in pages):
-        raise UnreadableError("a PDF with no text layer, perhaps a scan; it needs OCR first")
-    if scanned:
-        warn("some pages of the PDF are pictures with no text layer, and were not read")
-    return "\n".join(text.rstrip("\n") for text in pages)

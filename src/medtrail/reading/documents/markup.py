@@ -5,12 +5,16 @@ from html.parser import HTMLParser
 
 from medtrail.reading.log import UnreadableError
 
-_BLOCKS = frozenset("p h1 h2 h3 h4 h5 h6 ul ol dl table blockquote pre hr".split())
-_LINES = frozenset("div li dt dd tr caption section article header footer address center html body".split())
+_LINES = frozenset(
+    "p h1 h2 h3 h4 h5 h6 ul ol dl table blockquote pre hr "
+    "div li dt dd tr caption section article header footer address center html body".split()
+)
+_HEADINGS = frozenset("h1 h2 h3 h4 h5 h6 hr".split())
+_LISTS = frozenset({"ul", "ol", "dl", "table"})
 _CELLS = frozenset({"td", "th"})
 _HIDDEN = frozenset({"script", "style", "title", "template", "xml"})
 _INLINE = frozenset("br span b i u s a em strong font sub sup img tbody thead head meta".split())
-_TAGS = "|".join(sorted(_BLOCKS | _LINES | _CELLS | _HIDDEN | _INLINE))
+_TAGS = "|".join(sorted(_LINES | _CELLS | _HIDDEN | _INLINE))
 
 _RTF_START = re.compile(r"\s*\{\\rtf")
 _HTML_START = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
@@ -67,7 +71,10 @@ def html_text(source: str, *, keep_lines: bool = False) -> str:
 
 
 class _HtmlText(HTMLParser):
-    """Keeps a table row on one line, so that a drug stays beside its status and reason."""
+    """Keeps a table row on one line, so that a drug stays beside its status and reason.
+
+    A blank line ends a list, and editors make a paragraph of each item, so paragraphs of one line get none.
+    """
 
     def __init__(self, keep_lines: bool) -> None:
         super().__init__()
@@ -77,24 +84,32 @@ class _HtmlText(HTMLParser):
         self._hidden = False
         self._in_cell = False
         self._at_row_start = True
+        self._open_lists = 0
+        self._paragraph_is_empty = self._paragraph_has_lines = False
         self._gap = ""  # what will separate the next text from the last
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self.has_picture |= tag == "img"
-        self._hidden |= tag in _HIDDEN
+        self._hidden = tag in _HIDDEN or (self._hidden and tag != "body")
         self._preformatted += tag == "pre"
+        self._open_lists += tag in _LISTS
+        if tag == "p":
+            self._paragraph_is_empty, self._paragraph_has_lines = True, False
         if tag == "br":
-            self._gap = "\n\n" if "\n" in self._gap else "\n"
+            self._paragraph_has_lines = True
+            self._new_line(blank="\n" in self._gap)
         elif tag in _CELLS:
             self._gap = self._gap if self._at_row_start else CELL_SEPARATOR
             self._in_cell = True
         else:
-            self._break_at(tag)
+            self._break_at(tag, blank=tag in _HEADINGS)
 
     def handle_endtag(self, tag: str) -> None:
         self._hidden &= tag not in _HIDDEN
         self._preformatted -= tag == "pre" and self._preformatted > 0
-        self._break_at(tag)
+        self._open_lists -= tag in _LISTS and self._open_lists > 0
+        ends_block = tag == "p" and (self._paragraph_is_empty or self._paragraph_has_lines)
+        self._break_at(tag, blank=ends_block or tag in _LISTS)
 
     def handle_data(self, data: str) -> None:
         if self._hidden:
@@ -106,10 +121,13 @@ class _HtmlText(HTMLParser):
         if text:
             self.parts += [self._gap, text]
             self._gap = " " if not self._preformatted and spaced.endswith(" ") else ""
-            self._at_row_start = False
+            self._at_row_start = self._paragraph_is_empty = False
 
-    def _break_at(self, tag: str) -> None:
+    def _break_at(self, tag: str, *, blank: bool) -> None:
         if tag in ("tr", "table"):
             self._in_cell, self._at_row_start = False, True
-        if (tag in _BLOCKS or tag in _LINES) and self._gap not in (CELL_SEPARATOR, "\n\n"):
-            self._gap = "\n\n" if tag in _BLOCKS and not self._in_cell else "\n"
+        if tag in _LINES and not (self._in_cell and self._gap == CELL_SEPARATOR):
+            self._new_line(blank=blank and not self._open_lists)
+
+    def _new_line(self, *, blank: bool) -> None:
+        self._gap = "\n\n" if blank or self._gap == "\n\n" else "\n"

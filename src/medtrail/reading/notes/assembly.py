@@ -1,24 +1,26 @@
 """Make notes from the rows of tables and from documents, by one set of rules."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
-from typing import Any
 
 from medtrail.errors import MedtrailError
-from medtrail.reading.documents import TOO_LONG, document_text
+from medtrail.reading.documents import document_text, spelled_blob
 from medtrail.reading.documents.markup import plain_text
+from medtrail.reading.files import TOO_LONG
 from medtrail.reading.log import ReadingLog, UnreadableError, well_formed
 from medtrail.reading.notes.chunks import Chunk, ChunkPool, join_chunks
+from medtrail.reading.notes.facts import Facts, first_known
 from medtrail.reading.notes.layout import ID_NAMES, Layout
-from medtrail.reading.notes.metadata import Facts, Metadata
+from medtrail.reading.notes.metadata import Metadata
 from medtrail.reading.options import ReadOptions
 from medtrail.reading.spill import Spill
 from medtrail.reading.tables.rows import Row, Table, cell_text
 from medtrail.records import NOTE_LIMIT, Note
 
 _EXCEL_CELL = 32_767  # characters
-_NO_FACTS = Facts()
+_ROUNDED_BY_EXCEL = re.compile(r"\d(?:[.,]\d+)?E\+\d\d")
+_SURELY_AN_ID = re.compile(r"(?=.*\d)[\w.:/#-]{1,64}")
 
 
 class Assembler:
@@ -49,21 +51,21 @@ class Assembler:
             raise table.missing_column(options.date_column, "--date-column")
         return layout
 
-    def from_table(self, layout: Layout, id_prefix: str | None = None) -> Iterator[Note]:
+    def from_table(self, layout: Layout, id_prefix: str) -> Iterator[Note]:
         """Yield a table's notes, except those in pieces, which wait for `finish`.
 
-        A note with no id gets `id_prefix`, by default the table's name, and its number.
+        A note with no id gets `id_prefix` and its number.
         """
-        prefix = well_formed(f"{Path(layout.table.name).name}:" if id_prefix is None else id_prefix)
-        in_pieces = layout.is_in_pieces
-        for number, row in enumerate(layout.table.scan([*layout.fact_columns, layout.text or ""]), 1):
-            note_id = layout.id_of(row) or f"{prefix}{number}"
-            facts = self._joined(note_id, row.place) if not row.fault else _NO_FACTS
-            facts = Facts(
-                facts.patient_id or layout.patient_of(row),
-                facts.note_date or (None if row.fault else layout.date_of(row, self._log)),
-                facts.left_out or layout.left_out(row),
-            )
+        table, in_pieces = layout.table, layout.is_in_pieces
+        if table.warning:
+            self._log.warn(table.name, table.warning)
+        for number, row in enumerate(table.scan([*layout.fact_columns, layout.text or ""]), 1):
+            note_id = layout.id_of(row)
+            is_whole = not row.fault and layout.text in row.values
+            # The cells of a damaged row may be scraps of a note's text, which no message may quote.
+            if not (note_id and (is_whole or table.open_ended or _SURELY_AN_ID.fullmatch(note_id))):
+                note_id = well_formed(f"{id_prefix}{number}")
+            facts = Facts(left_out=layout.left_out(row)) if not is_whole else self._facts(layout, row, note_id)
             if in_pieces:
                 self._pool.add(self._chunk(layout, row, note_id, facts))
             elif note := self._note(note_id, facts, row.place, partial(self._row_text, layout, row)):
@@ -72,17 +74,13 @@ class Assembler:
     def from_document(self, note_id: str, place: str, text: Callable[[], str]) -> Iterator[Note]:
         """Yield the note that a file holds, if it can be read."""
         note_id = well_formed(note_id)
-        if note := self._note(note_id, self._joined(note_id, place, is_file=True), place, text):
+        if note := self._note(note_id, self._metadata.of_file(note_id) if self._metadata else Facts(), place, text):
             yield note
 
     def finish(self) -> Iterator[Note]:
         """Yield the notes that came in pieces, and warn of repeated ids."""
         for chunks in self._pool.notes(self._log):
-            facts = Facts(
-                next((chunk.patient_id for chunk in chunks if chunk.patient_id), ""),
-                next((chunk.note_date for chunk in chunks if chunk.day), None),
-                next((chunk.left_out for chunk in chunks if chunk.left_out), ""),
-            )
+            facts = first_known(*(chunk.facts for chunk in chunks))
             if note := self._note(chunks[0].note_id, facts, chunks[0].place, partial(self._joined_text, chunks)):
                 yield note
         repeated = "SELECT note_id FROM kept GROUP BY note_id HAVING count(*) > 1"
@@ -90,8 +88,11 @@ class Assembler:
         if count:
             self._log.warn(f"note id {first[:40]!r}", "repeated; every note with a repeated id was read", count)
 
-    def _joined(self, note_id: str, place: str, *, is_file: bool = False) -> Facts:
-        return self._metadata.facts(note_id, place, is_file=is_file) if self._metadata else _NO_FACTS
+    def _facts(self, layout: Layout, row: Row, note_id: str) -> Facts:
+        if self._metadata is None:
+            return layout.facts_of(row)
+        joined = self._metadata.of_note(note_id)
+        return first_known(joined, layout.facts_of(row, dated=not joined.day))
 
     def _note(self, note_id: str, facts: Facts, place: str, read_text: Callable[[], str]) -> Note | None:
         if facts.left_out:
@@ -103,6 +104,10 @@ class Assembler:
         except UnreadableError as error:
             self._log.add_unreadable(note_id, place, str(error))
             return None
+        if facts.doubt:
+            self._log.warn(place, facts.doubt)
+        if _ROUNDED_BY_EXCEL.fullmatch(facts.patient_id) or _ROUNDED_BY_EXCEL.fullmatch(note_id):
+            self._log.warn(place, "an id is written like 1.23E+11: Excel has rounded it, so export it again as text")
         if "\ufffd" in (text := well_formed(text)):
             self._log.warn(place, "some characters could not be decoded; if the encoding is wrong, give --encoding")
         self._ids.add(note_id)
@@ -119,11 +124,13 @@ class Assembler:
         """Return the row's text, with any markup still in it."""
         if row.fault or layout.text not in row.values:
             raise UnreadableError(row.fault or f"the row has no {layout.text} field")
-        value: Any = row.get(layout.text)
+        value = row.get(layout.text)
         if isinstance(value, str):
             if len(value) == _EXCEL_CELL:
                 self._log.warn(row.place, f"the text has exactly {_EXCEL_CELL:,} characters: Excel may have cut it")
-            return value
+            if (blob := spelled_blob(value)) is None:
+                return value
+            value = blob
         if isinstance(value, bytes | bytearray | memoryview):
             return document_text(bytes(value), "", self._options.encoding, partial(self._log.warn, row.place))
         if isinstance(value, list | dict):
@@ -135,10 +142,7 @@ class Assembler:
             text, fault = well_formed(self._cell(layout, row)), ""
         except UnreadableError as error:
             text, fault = "", str(error)
-        version = " ".join(f"{_number(row, column) or 0:024.4f}" for column in layout.versions)
-        day = facts.note_date and facts.note_date.toordinal()
-        line = _number(row, layout.line)
-        return Chunk(note_id, version, line, text, facts.patient_id, day, facts.left_out, well_formed(row.place), fault)
+        return Chunk(note_id, layout.version_of(row), layout.line_of(row), text, well_formed(row.place), fault, facts)
 
 
 def notes_in(table: Table, options: ReadOptions | None = None, log: ReadingLog | None = None) -> Iterator[Note]:
@@ -152,10 +156,3 @@ def notes_in(table: Table, options: ReadOptions | None = None, log: ReadingLog |
     yield from assembler.finish()
     if log is None and (first := next(own_log.unreadable(), None)):
         raise MedtrailError(f"{first.place}: {first.cause}")
-
-
-def _number(row: Row, column: str | None) -> float | None:
-    try:
-        return float(row.text(column).replace(",", "."))
-    except ValueError:
-        return None

@@ -1,17 +1,17 @@
 """Put Clarity's notes together again from their chunks, which may come in any order and in several versions."""
 
 from collections.abc import Iterator
-from datetime import date
 from itertools import groupby
 from typing import NamedTuple
 
-from medtrail.reading.documents import TOO_LONG
 from medtrail.reading.documents.markup import is_rtf
-from medtrail.reading.files import ROW_LIMIT
+from medtrail.reading.files import ROW_LIMIT, TOO_LONG
 from medtrail.reading.log import ReadingLog, UnreadableError
+from medtrail.reading.notes.facts import Facts
 from medtrail.reading.spill import Spill
 
 _LONGEST_CUT_AT_A_WORD = 1950  # characters
+_FACTS_START = -len(Facts._fields)
 
 
 class Chunk(NamedTuple):
@@ -21,27 +21,20 @@ class Chunk(NamedTuple):
     version: str
     line: float | None
     text: str
-    patient_id: str
-    day: int | None
-    left_out: str
     place: str
     fault: str
-
-    @property
-    def note_date(self) -> date | None:
-        """The date that `day` is the ordinal of."""
-        return date.fromordinal(self.day) if self.day else None
+    facts: Facts
 
 
 class ChunkPool:
     """Chunks on disk, until the last input has been read."""
 
     def __init__(self) -> None:
-        self._kept = Spill(*Chunk._fields)
+        self._kept = Spill(*Chunk._fields[:-1], *Facts._fields)
 
     def add(self, chunk: Chunk) -> None:
         """Keep a chunk."""
-        self._kept.add(*chunk, size=len(chunk.text))
+        self._kept.add(*chunk[:-1], *chunk.facts, size=len(chunk.text))
 
     def notes(self, log: ReadingLog) -> Iterator[list[Chunk]]:
         """Yield the chunks of each note's latest version in line order, and the notes in order of first appearance."""
@@ -52,8 +45,8 @@ class ChunkPool:
                 log.left_out["earlier versions"] += versions - 1
             rows = self._kept.run("SELECT * FROM kept WHERE note_id = ? AND version = ? ORDER BY line", note_id, latest)
             chunks, size = [], 0
-            for chunk in map(Chunk._make, rows):
-                chunks.append(chunk)
+            for row in rows:
+                chunks.append(chunk := Chunk._make((*row[:_FACTS_START], Facts._make(row[_FACTS_START:]))))
                 if (size := size + len(chunk.text)) > ROW_LIMIT:
                     chunks = [chunks[0]._replace(fault=TOO_LONG)]
                     break

@@ -12,7 +12,7 @@ from medtrail.reading.log import ReadingLog, UnreadableError
 from medtrail.reading.notes.layout import LEFT_OUT_BY_STATUS
 from medtrail.reading.tables.rows import Row, Table
 
-FHIR_COLUMNS = ("note_id", "patient_id", "note_date", "status", "text")
+_COLUMNS = ("note_id", "patient_id", "note_date", "status", "text")
 _BEST_FIRST = ("text/plain", "html", "rtf", "word", "pdf")
 _CHARSET = re.compile(r"charset=\"?([\w-]+)")
 _HISTORY = re.compile(r"/_history/.*")
@@ -39,7 +39,7 @@ def fhir_table(resources: Table, log: ReadingLog) -> Table:
         if not found:
             log.warn(resources.name, "holds no DocumentReference, so no notes")
 
-    return Table(resources.name, FHIR_COLUMNS, scan)
+    return Table(resources.name, _COLUMNS, scan)
 
 
 def _document_references(
@@ -120,7 +120,7 @@ def _decode(data: str, content_type: str, warn: Callable[[str], None]) -> str:
     try:
         encoding = codecs.lookup(charset[1]).name if charset else None
         return document_text(blob, content_type.partition(";")[0].strip(), encoding, warn)
-    except LookupError:
+    except (LookupError, UnicodeError):
         raise UnreadableError("the attachment's charset is unknown") from None
 
 

@@ -2,7 +2,8 @@
 
 from datetime import date
 
-from medtrail.reading.log import ReadingLog, well_formed
+from medtrail.reading.log import well_formed
+from medtrail.reading.notes.facts import Facts
 from medtrail.reading.options import ReadOptions
 from medtrail.reading.tables.dates import DateColumn
 from medtrail.reading.tables.rows import Row, Table
@@ -20,11 +21,12 @@ DATE_NAMES = (
     "note_dttm note_time date datetime"
 ).split()
 LINE_NAMES = "line line_num line_number note_line".split()
-VERSION_NAMES = "contact_date_real contact_num note_csn_id".split()
+VERSION_NAMES = "contact_date_real contact_num note_csn_id".split()  # the highest is the latest
 
 _FLAGS = {"in error": ("iserror", "error_yn", "in_error"), "deleted": ("deleted", "is_deleted", "deleted_yn")}
 _DELETION_NAMES = ("delete_instant_dttm", "deleted_at", "delete_date")
 _STATUS_NAMES = ("note_status", "note_status_c_name", "doc_status", "status")
+_PERHAPS_LATEST = "~"  # sorts after any date, so that a damaged chunk is never put aside as an earlier version
 _YES = frozenset({"1", "1.0", "y", "yes", "t", "true"})
 LEFT_OUT_BY_STATUS = {
     "deleted": "deleted",
@@ -54,6 +56,10 @@ class Layout:
         self.dates = [DateColumn(table, column, options.date_order) for column in dates]
         self.line = table.find_column(*LINE_NAMES)
         self.versions = table.find_columns(*VERSION_NAMES)
+        contact_date = (
+            None if self.versions else table.find_column("contact_date")
+        )  # the last means to tell versions by
+        self._contact_dates = DateColumn(table, contact_date, options.date_order) if contact_date else None
         self._flags = [(cause, column) for cause, names in _FLAGS.items() for column in table.find_columns(*names)]
         self._deletions = [DateColumn(table, column) for column in table.find_columns(*_DELETION_NAMES)]
         self._statuses = table.find_columns(*_STATUS_NAMES)
@@ -66,8 +72,9 @@ class Layout:
     def fact_columns(self) -> list[str]:
         """Every column that is read, other than the text."""
         columns = [self.note_id, self.patient, self.line, *self.versions, *self._statuses]
+        columns += [self._contact_dates.column] if self._contact_dates else []
         columns += [column for _, column in self._flags] + [dates.column for dates in self.dates + self._deletions]
-        return [column for column in dict.fromkeys(columns) if column]
+        return list(filter(None, dict.fromkeys(columns)))
 
     @property
     def is_in_pieces(self) -> bool:
@@ -78,19 +85,26 @@ class Layout:
         """Return the row's note id."""
         return well_formed(row.text(self.note_id))
 
-    def patient_of(self, row: Row) -> str:
-        """Return the row's patient id."""
-        return well_formed(row.text(self.patient))
-
-    def date_of(self, row: Row, log: ReadingLog) -> date | None:
-        """Return the date in the best column that is filled."""
-        for dates in self.dates:
+    def facts_of(self, row: Row, *, dated: bool = True) -> Facts:
+        """Return the row's facts. Its date is that of the best column that is filled."""
+        patient_id, left_out = well_formed(row.text(self.patient)), self.left_out(row)
+        for dates in self.dates if dated else ():
             if day := dates.read_or_none(row):
-                return day
+                return Facts(patient_id, day.toordinal(), left_out)
             if dates.is_filled(row):
-                log.warn(row.place, f"{dates.column} is not a whole date, so the note was read without one")
-                break
-        return None
+                return Facts(patient_id, 0, left_out, f"{dates.column} is not a whole date, and was not used")
+        return Facts(patient_id, 0, left_out)
+
+    def line_of(self, row: Row) -> float | None:
+        """Return the number of the row's chunk."""
+        return _number(row.text(self.line))
+
+    def version_of(self, row: Row) -> str:
+        """Return a key that sorts the versions of a note, the latest last."""
+        if row.fault:
+            return _PERHAPS_LATEST
+        day = self._contact_dates.read_or_none(row) if self._contact_dates else None
+        return " ".join([str(day or date.min), *(_sortable(row.text(column)) for column in self.versions)])
 
     def left_out(self, row: Row) -> str:
         """Return why the row's note is to be left out, or the empty string."""
@@ -104,3 +118,15 @@ class Layout:
             if status := LEFT_OUT_BY_STATUS.get(row.text(column).lower()):
                 return status
         return ""
+
+
+def _number(text: str) -> float | None:
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        return None
+
+
+def _sortable(text: str) -> str:
+    number = _number(text)
+    return well_formed(text).rjust(24) if number is None else f"{number:024.4f}"

@@ -5,28 +5,35 @@ from collections.abc import Collection
 from pathlib import Path
 
 from medtrail.errors import MedtrailError
-from medtrail.reading.files import file_encoding, open_bytes, read_lines, suffix_of
-from medtrail.reading.tables.delimited import read_delimited
+from medtrail.reading.files import OLD_OFFICE_MAGIC, ZIP_MAGIC, file_encoding, open_bytes, read_lines, suffix_of
+from medtrail.reading.tables.delimited import has_cell_named, read_delimited
 from medtrail.reading.tables.json_records import read_json
 from medtrail.reading.tables.rows import Row, Table, table_of
 
-__all__ = ["TABLE_SUFFIXES", "Row", "Table", "read_table", "table_of"]
+__all__ = ["JSON_SUFFIXES", "TABLE_SUFFIXES", "Row", "Table", "may_be_table", "read_table", "table_of"]
 
-_JSON_SUFFIXES = frozenset({".jsonl", ".ndjson", ".json"})
+JSON_SUFFIXES = frozenset({".jsonl", ".ndjson", ".json"})
 _PARQUET_SUFFIXES = frozenset({".parquet", ".pq"})
 _WORKBOOK_SUFFIXES = frozenset({".xlsx", ".xlsm"})
-TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".tab", ".psv"}) | _JSON_SUFFIXES | _PARQUET_SUFFIXES | _WORKBOOK_SUFFIXES
+TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".tab", ".psv"}) | JSON_SUFFIXES | _PARQUET_SUFFIXES | _WORKBOOK_SUFFIXES
 
-_OLD_OFFICE_MAGIC = b"\xd0\xcf\x11\xe0"
-_JSON_START = re.compile(r'\s*(?:\[\s*)?(?:\{\s*(?:"|$)|$)')
+_PARQUET_MAGIC = b"PAR1"
+_JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*(?:"|$)|\s*\[\s*$')
+_GLANCE = 1 << 16  # bytes
 
 
 def read_table(
-    path: str | Path, *, expect: Collection[str] = (), encoding: str | None = None, quoted: bool = True
+    path: str | Path,
+    *,
+    expect: Collection[str] = (),
+    needs: Collection[str] = (),
+    encoding: str | None = None,
+    quoted: bool = True,
 ) -> Table:
     """Open a table. Its rows are streamed, with their values as given, each time it is iterated.
 
     `expect` holds column names that may occur; they help to find the header below a title, and the right sheet.
+    A sheet with one of the columns in `needs` goes before all others.
     `quoted=False` takes quotation marks as ordinary characters, as in Athena's files.
     """
     path = Path(path)
@@ -35,18 +42,26 @@ def read_table(
     with open_bytes(path) as file:
         magic = file.read(4)
     suffix = suffix_of(path)
-    if magic == _OLD_OFFICE_MAGIC:
+    if magic == OLD_OFFICE_MAGIC:
         raise MedtrailError(f"{path}: an old or password-protected Excel file; save it as plain xlsx or CSV")
-    if magic == b"PAR1" or suffix in _PARQUET_SUFFIXES:
+    if magic == _PARQUET_MAGIC or suffix in _PARQUET_SUFFIXES:
         from medtrail.reading.tables.parquet import read_parquet
 
         return read_parquet(path)
-    if magic == b"PK\x03\x04" or suffix in _WORKBOOK_SUFFIXES:
+    if magic == ZIP_MAGIC or suffix in _WORKBOOK_SUFFIXES:
         from medtrail.reading.tables.workbook import read_workbook
 
-        return read_workbook(path, expect)
+        return read_workbook(path, expect, needs)
     encoding = encoding or file_encoding(path)
-    first_line = next(read_lines(path, encoding), "")
-    if suffix in _JSON_SUFFIXES or (first_line.strip() and _JSON_START.match(first_line)):
+    if suffix in JSON_SUFFIXES or _JSON_START.match(next(filter(str.strip, read_lines(path, encoding)), "")):
         return read_json(path, encoding)
     return read_delimited(path, encoding, expect, quoted)
+
+
+def may_be_table(path: Path, needs: Collection[str]) -> bool:
+    """Tell at a glance, which is far quicker than opening it, whether a file may be a table with such a column."""
+    with open_bytes(path) as file:
+        data = file.read(_GLANCE)
+    head = data.decode("ascii", "ignore").replace("\0", "")  # a header's ASCII letters show in any encoding
+    named = [name.encode("ascii", "ignore").decode() for name in needs]
+    return data.startswith((_PARQUET_MAGIC, ZIP_MAGIC)) or bool(_JSON_START.match(head)) or has_cell_named(head, named)

@@ -9,13 +9,16 @@ from itertools import islice
 from pathlib import Path
 
 from medtrail.reading.files import ROW_LIMIT, read_lines
-from medtrail.reading.tables.rows import HEADER_SEARCH, Row, Table, column_names, find_header
+from medtrail.reading.tables.rows import HEADER_SEARCH, Header, Row, Table, column_key, column_names, find_header
 
 # The unit separator comes first so that a table of one column is split nowhere.
 _SEPARATORS = "\x1f,\t;|"
+_CELL_END = re.compile(f"[\n{_SEPARATORS}]")
+_LONGEST_NAME = 300  # characters, with any padding
 _HEADER_WIDTH = 20_000  # characters of a line that are searched for column names
 _DECORATION = re.compile(r"[\s-]*|\(\d+ rows?(?: affected)?\)|Completion time: \S+|```\w*")  # from SQL clients
 _BAD_QUOTE = "a quotation mark is not closed, or not doubled inside a quoted field"
+_RUNS_TO = "; the row seems to run to line "
 
 
 @dataclass(frozen=True)
@@ -63,8 +66,8 @@ def read_delimited(path: Path, encoding: str, expect: Collection[str], quoted: b
     """Find the separator and the header, and return the table below it."""
     csv.field_size_limit(max(ROW_LIMIT, csv.field_size_limit()))
     head = [line[:_HEADER_WIDTH] for line in islice(read_lines(path, encoding), HEADER_SEARCH)]
-    dialect, start = _find_dialect(head, expect, quoted)
-    lines = _Lines(iter(head[start:]), start)
+    dialect, header = _find_dialect(head, expect, quoted)
+    lines = _Lines(iter(head[header.row :]), header.row)
     columns = column_names(next(dialect.split(lines, strict=False), []))
     lines.accept()
 
@@ -72,13 +75,19 @@ def read_delimited(path: Path, encoding: str, expect: Collection[str], quoted: b
         body = _Lines(islice(read_lines(path, encoding), lines.number, None), lines.number + 1)
         return _rows(body, dialect, columns, f"{path}, line")
 
-    return Table(str(path), columns, scan)
+    return Table(str(path), columns, scan, has_known_header=header.known > 0)
 
 
-def _find_dialect(head: list[str], expect: Collection[str], quoted: bool) -> tuple[_Dialect, int]:
-    """Return the dialect that gives the best header, and the index of the header's line."""
+def has_cell_named(text: str, names: Collection[str]) -> bool:
+    """Tell whether one of a text's first lines has a cell with one of these names, under any separator."""
+    cells = _CELL_END.split("\n".join(text.splitlines()[:HEADER_SEARCH]))
+    return not set(map(column_key, names)).isdisjoint(column_key(cell) for cell in cells if len(cell) < _LONGEST_NAME)
 
-    def header(separator: str) -> tuple[tuple[int, int], int]:
+
+def _find_dialect(head: list[str], expect: Collection[str], quoted: bool) -> tuple[_Dialect, Header]:
+    """Return the dialect that gives the best header, and that header, with the index of its line."""
+
+    def header(separator: str) -> Header:
         dialect = _Dialect(separator, quoted, padded=True)
         records = _Lines(iter(head), 0)
         rows, starts = [], []
@@ -86,24 +95,40 @@ def _find_dialect(head: list[str], expect: Collection[str], quoted: bool) -> tup
             rows.append([] if "".join(cells).lower().startswith("sep=") else cells)
             starts.append(records.number)
             records.accept()
-        quality, index = find_header(rows, expect)
-        return quality, starts[index] if starts else 0
+        found = find_header(rows, expect)
+        return found._replace(row=starts[found.row] if starts else 0)
 
-    separator = max(_SEPARATORS, key=lambda separator: header(separator)[0])
-    start = header(separator)[1]
-    line = head[start].rstrip() if head else ""
+    separator, best = max(((mark, header(mark)) for mark in _SEPARATORS), key=lambda pair: pair[1].quality)
+    line = head[best.row].rstrip() if head else ""
     # Spaces at the start of a note count in its offsets, so they are skipped only if the header has them too.
     padded = 0 < line.count(separator) == line.count(f"{separator} ")
-    return _Dialect(separator, quoted, padded), start
+    return _Dialect(separator, quoted, padded), best
 
 
 def _rows(lines: _Lines, dialect: _Dialect, columns: tuple[str, ...], source: str) -> Iterator[Row]:
-    width = len(columns)
+    """Yield the rows. The short lines after a damaged row are the rest of its text, and no rows of their own."""
+    width, header, damaged = len(columns), list(columns), None
+    for number, cells, fault in _records(lines, dialect, width):
+        if cells == header or all(map(_DECORATION.fullmatch, cells)):  # files that were joined repeat their header
+            continue
+        if damaged and len(cells) < width:
+            damaged.fault = f"{damaged.fault.partition(_RUNS_TO)[0]}{_RUNS_TO}{number}"
+            continue
+        if damaged:
+            yield damaged
+        row = Row(dict(zip(columns, cells, strict=False)), source, number, fault)
+        if not (damaged := row if fault else None):
+            yield row
+    if damaged:
+        yield damaged
+
+
+def _records(lines: _Lines, dialect: _Dialect, width: int) -> Iterator[tuple[int, list[str], str]]:
+    """Yield each record's line number, its cells, and what is wrong with it."""
     records = dialect.split(lines)
     while True:
-        fault = ""
         try:
-            cells = next(records)
+            cells, fault = next(records), ""
         except StopIteration:
             return
         except csv.Error:
@@ -111,8 +136,7 @@ def _rows(lines: _Lines, dialect: _Dialect, columns: tuple[str, ...], source: st
             records = dialect.split(lines)
         if len(cells) > width and "".join(cells[width:]).strip():
             fault = fault or f"{len(cells)} fields under a header of {width}; is a separator in the text not quoted?"
-        if not all(_DECORATION.fullmatch(cell) for cell in cells):
-            yield Row(dict(zip(columns, cells, strict=False)), source, lines.number, fault)
+        yield lines.number, cells, fault
         lines.accept()
 
 

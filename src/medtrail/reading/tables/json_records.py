@@ -29,7 +29,7 @@ def read_json(path: Path, encoding: str) -> Table:
     columns = tuple(dict.fromkeys(key for row in islice(scan(()), _KEY_SEARCH) for key in row.values))
     if first and first[0].fault and not columns:
         raise MedtrailError(f"{first[0].place}: {first[0].fault}")
-    return Table(str(path), columns, scan, open_ended=True)
+    return Table(str(path), columns, scan, open_ended=True, has_known_header=True)
 
 
 def _has_record_on_each_line(path: Path, encoding: str) -> bool:

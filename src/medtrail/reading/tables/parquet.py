@@ -27,7 +27,7 @@ def read_parquet(path: Path) -> Table:
                     number += 1
                     yield Row(values, source, number)
 
-    return Table(str(path), columns, scan)
+    return Table(str(path), columns, scan, has_known_header=True)
 
 
 @contextmanager

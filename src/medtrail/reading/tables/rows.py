@@ -3,9 +3,11 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from decimal import Decimal
 from itertools import islice
-from typing import Any
+from numbers import Number
+from typing import Any, NamedTuple
 
 from medtrail.errors import MedtrailError
 
@@ -14,6 +16,7 @@ HEADER_SEARCH = 30  # rows that may stand above a header
 _NULLS = frozenset({"NULL", "null", r"\N"})
 _NOT_IN_KEY = re.compile(r"[\W_]+")
 _PLAIN_NAME = re.compile(r"[A-Za-z_][\w.-]{0,39}")
+_SHORT_NAME = re.compile(r"(?=.{1,40}\Z)\S+(?: \S+){0,3}")
 _NAMES_SHOWN = 20
 
 
@@ -52,6 +55,8 @@ class Table:
     columns: tuple[str, ...]
     scan: Callable[[Collection[str]], Iterator[Row]]
     open_ended: bool = False  # later rows may have more columns, as in JSON Lines
+    has_known_header: bool = False  # so the first row is surely no note
+    warning: str = ""
 
     def __iter__(self) -> Iterator[Row]:
         for row in self.scan(self.columns):
@@ -61,8 +66,9 @@ class Table:
 
     def find_columns(self, *names: str) -> list[str]:
         """Return the columns with these names in the order of `names`, whatever their case and punctuation."""
-        found = [column for name in names for column in self.columns if column_key(column) == column_key(name)]
-        return sorted(dict.fromkeys(found), key=lambda column: len(names) == 1 and column != names[0])
+        exact_first = sorted(self.columns, key=lambda column: column not in names)
+        keyed = [(column_key(column), column) for column in exact_first]
+        return list(dict.fromkeys(column for name in map(column_key, names) for key, column in keyed if key == name))
 
     def find_column(self, *names: str) -> str | None:
         """Return the column with the first of these names that the table has."""
@@ -79,7 +85,7 @@ class Table:
         if not self.columns:
             return MedtrailError(f"{self.name}: it is empty, so it has no {name} column")
         # The first row of a table with no header is note text, which no message may quote.
-        plain = [column for column in self.columns if _PLAIN_NAME.fullmatch(column)]
+        plain = list(filter((_SHORT_NAME if self.has_known_header else _PLAIN_NAME).fullmatch, self.columns))
         shown = ", ".join(plain[:_NAMES_SHOWN])
         found = f" among {shown}" if len(plain) == len(self.columns) else f" in its header of {len(self.columns)}"
         return MedtrailError(f"{self.name}: no {name} column{found}" + (f"; name it with {option}" if option else ""))
@@ -98,7 +104,9 @@ def column_key(name: str) -> str:
 
 def is_missing(value: Any) -> bool:
     """Tell None, and the NaN, NaT and NA of data frames, from a value."""
-    return value is None or type(value).__name__ == "NAType" or (value != value) is True or repr(value) == "nan"
+    if isinstance(value, date | Number):
+        return bool(value != value)
+    return value is None or type(value).__name__ == "NAType"
 
 
 def cell_text(value: Any) -> str:
@@ -107,13 +115,26 @@ def cell_text(value: Any) -> str:
         return "" if (text := value.strip()) in _NULLS else text
     if is_missing(value):
         return ""
-    if isinstance(value, float | Decimal) and abs(value) < 1e38 and value == int(value):
+    if isinstance(value, float | Decimal) and abs(float(value)) < 1e38 and value == int(value):
         return str(int(value))
     return value.decode("utf-8", "replace").strip() if isinstance(value, bytes) else str(value)
 
 
-def find_header(rows: Iterable[Sequence[Any]], expect: Collection[str]) -> tuple[tuple[int, int], int]:
-    """Find the header among a table's first rows, below any title. Return how good a header it is, and its index.
+class Header(NamedTuple):
+    """The index of a header's row, and how many of its cells are expected names, and filled."""
+
+    row: int = 0
+    known: int = 0
+    width: int = 0
+
+    @property
+    def quality(self) -> tuple[int, int]:
+        """A key by which the better of two headers is the greater."""
+        return self.known, self.width
+
+
+def find_header(rows: Iterable[Sequence[Any]], expect: Collection[str]) -> Header:
+    """Find the header among a table's first rows, below any title.
 
     It is the first row with the most expected names or, if none has any, with the most filled cells.
     """
@@ -122,13 +143,13 @@ def find_header(rows: Iterable[Sequence[Any]], expect: Collection[str]) -> tuple
     known = [len(keys.intersection(column_key(text[:80]) for text in row)) for row in filled]
     widths = [len(row) for row in filled]
     if not any(widths):
-        return (0, 0), 0
+        return Header()
     if any(known):
         index = known.index(max(known))
     else:
         usual = max(set(widths) - {0}, key=lambda width: (widths.count(width), width))
         index = next(index for index, width in enumerate(widths) if width >= usual)
-    return (known[index], widths[index]), index
+    return Header(index, known[index], widths[index])
 
 
 def column_names(header: Iterable[Any]) -> tuple[str, ...]:
