@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from medtrail.cli.input_options import add_input_options, notes_from, report_reading
 from medtrail.cli.model_options import add_model_options, settings_from
 from medtrail.cli.progress import with_progress
+from medtrail.errors import MedtrailError
 from medtrail.labels import STATUSES
 from medtrail.text.sections import SECTIONS
 
@@ -39,7 +40,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     """Extract from the notes, and print or save the rows."""
-    from medtrail.errors import MedtrailError
     from medtrail.writing.choice import format_name
     from medtrail.writing.run import claim_output
 
@@ -68,6 +68,8 @@ def _prepare(options: argparse.Namespace, notes: "NoteStream", name: str, output
     rxcuis = {code.strip() for concept in lexicon.concepts.values() for code in concept.rxcui.split("/")}
     concepts = partial(concept_ids_from, options.athena, options.vocabulary, rxcuis)
     output_format = make_format(name, output, not options.no_text, concepts)
+    if name == "omop" and not output_format.resources:
+        _tell("warning: every concept id is 0: give a download from Athena with --athena")
     filters = Filters(*(sorted(set(values)) for values in (options.drug, options.status, options.section)))
     rows_show_progress = output is None and sys.stdout.isatty()
     return Run(
@@ -107,10 +109,9 @@ def _save(job: "Run", options: argparse.Namespace, name: str, output: Path) -> i
                 _tell(f"the work so far is in {journal.folder.name}; the same command goes on from here")
             raise
     status = report_reading(job.notes)
-    listed = f"; the unreadable notes are listed in {output}{UNREADABLE}" if counts["unreadable"] else ""
-    _tell(
-        f"read {_count(counts['notes'], 'note')}, and wrote {_count(counts['rows'], job.format.unit)} to {output}{listed}"
-    )
+    if counts["unreadable"]:
+        _tell(f"each unreadable note is listed in {output}{UNREADABLE}")
+    _tell(f"read {_count(counts['notes'], 'note')}, wrote {_count(counts['rows'], job.format.unit)} to {output}")
     return status
 
 

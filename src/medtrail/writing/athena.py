@@ -1,6 +1,6 @@
 """Look up OMOP concept ids for RxCUIs in the user's download from Athena."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -28,6 +28,14 @@ class ConceptIds:
 def athena_tables(place: str | Path) -> list[TableFile]:
     """Return the CONCEPT table in or at `place`, and then its CONCEPT_RELATIONSHIP table, as far as they exist."""
     return find_tables(Path(place), ATHENA_TABLES)
+
+
+def concept_ids_from(
+    athena: str | None, vocabulary: Iterable[str], rxcuis: Collection[str] | None = None
+) -> ConceptIds:
+    """Read the concepts in the download that `--athena` names or, failing that, in one given as a `--vocabulary`."""
+    place = athena or next(filter(athena_tables, vocabulary), None)
+    return read_concept_ids(place, rxcuis) if place else ConceptIds()
 
 
 def read_concept_ids(place: str | Path, rxcuis: Collection[str] | None = None) -> ConceptIds:

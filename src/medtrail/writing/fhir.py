@@ -25,6 +25,10 @@ _STATUS_OF = {
     "hold": "on-hold",
     "given": "completed",
     "not_taken": "not-taken",
+    # For models that tell a status and no event:
+    "started": "active",
+    "continuing": "active",
+    "discontinued": "stopped",
 }
 
 Json = dict[str, Any]
@@ -44,7 +48,7 @@ class MedicationStatements(TextFormat):
         return [
             self._statement(f"{key.hexdigest()[:32]}-{mention.start}-{number}", mention, medication)
             for mention in mentions
-            if mention.event in _STATUS_OF
+            if _event(mention) in _STATUS_OF
             for number, medication in enumerate(_medications(mention))
         ]
 
@@ -52,7 +56,7 @@ class MedicationStatements(TextFormat):
         return json.dumps(row) + "\n"
 
     def _statement(self, statement_id: str, mention: Mention, medication: Json) -> Json:
-        tags = [_coding("event", mention.event), *([_coding("timing", "planned")] if mention.planned else [])]
+        tags = [_coding("event", _event(mention)), *([_coding("timing", "planned")] if mention.planned else [])]
         resource = {
             "resourceType": "MedicationStatement",
             "id": statement_id,
@@ -80,9 +84,13 @@ class MedicationStatements(TextFormat):
         return [{"text": printable(text)}] if self._quotes and text.strip() else []
 
 
+def _event(mention: Mention) -> str:
+    return mention.event or mention.status
+
+
 def _status(mention: Mention) -> str:
-    status = _STATUS_OF[mention.event]
-    if mention.planned and mention.event in ("start", "restart", "given"):
+    status = _STATUS_OF[_event(mention)]
+    if mention.planned and _event(mention) in ("start", "restart", "started", "given"):
         return "intended"
     return "completed" if status == "stopped" and mention.reason == "completed" else status
 

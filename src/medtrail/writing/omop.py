@@ -64,7 +64,7 @@ class NoteNlp(Format):
                 fit(mention.text if self._quotes else mention.drug or mention.kind, 250),
                 *concepts,
                 fit(f"medtrail {__version__} {mention.model}", 250),
-                "N" if mention.event in _NOT_HAD else "Y",
+                _exists(mention),
                 _temporal(mention),
                 self._modifiers_of(mention),
             )
@@ -96,6 +96,12 @@ def _snippet(note: Note, mention: Mention) -> str:
         start = max(mention.start - max(_SNIPPET - len(mention.text), 0) // 2, 0)
         text = note.text[start : start + _SNIPPET]
     return fit(_LEAD.sub("", text, count=1), _SNIPPET)
+
+
+def _exists(mention: Mention) -> str | None:
+    if not mention.event and mention.status == "unclassified":  # a model that tells no event cannot say
+        return None
+    return "N" if mention.event in _NOT_HAD else "Y"
 
 
 def _temporal(mention: Mention) -> str:
