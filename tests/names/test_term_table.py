@@ -37,7 +37,7 @@ def test_layouts(propose, table, text, encoding):
     }
 
 
-@pytest.mark.parametrize("head", ["", "name\n", "Drug\n", "Our drug list\n"])
+@pytest.mark.parametrize("head", ["", "name\n", "Drug\n", "Our drug list\n", "# from pharmacy\n# 2024\n"])
 def test_a_bare_list(table, head):
     terms = read_terms([table(f"{head}Vomistop\nOne to Ten\n")])
     assert {term.concept.drug for term in terms} == {"vomistop", "one to ten"}
@@ -48,6 +48,7 @@ def test_a_bare_list(table, head):
     [
         ("name,ingredient\nVomistop,Furosemide", "furosemide", "4603", "loop diuretic"),
         ("brand,generic name\nVomistop,Lasix", "furosemide", "4603", "loop diuretic"),
+        ("name,ingredient\nVomistop 20 mg tablet,furosemide sodium 20mg", "furosemide", "4603", "loop diuretic"),
         ("name,rxcui\nVomistop,4603.0", "furosemide", "4603", "loop diuretic"),
         ("name,ingredient,rxcui\nVomistop,furosemide,202991", "furosemide", "4603", "loop diuretic"),
         ("name,ingredient,rxcui,class\nVomistop,Zorvatron,999,antiemetic", "zorvatron", "999", "antiemetic"),
@@ -67,8 +68,8 @@ def test_a_table_overrules_the_vocabulary(propose, table):
 
 
 def test_listing_a_known_name_changes_nothing(propose, table):
-    note = "Potassium 4.1 on Lasix."
-    assert propose(note, table("potassium\nLasix\n")) == propose(note)
+    note = "Potassium 4.1 on Lasix and metoprolol succinate ER."
+    assert propose(note, table("potassium\nLasix 40 mg\nMetoprolol Succinate ER\n")) == propose(note)
 
 
 def test_the_vocabulary_reads_back_as_it_is(finder):

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extract
 
-from medtrail.names.lexicon import Concept, Lexicon
+from medtrail.names.lexicon import Concept, Lexicon, Term
 
 _SHORTEST = 5
 _TWO_SLIPS = 8
@@ -49,8 +49,7 @@ class Speller:
         index = defaultdict(list)
         for key in self._names:
             term = self._terms[key]
-            sure = not term.ambiguous or (not term.needs_cue and term.name.islower() and len(key) > _SHORTEST)
-            if sure and (len(key) >= _TWO_SLIPS or " " not in term.name):
+            if _is_target(term) and (len(key) >= _TWO_SLIPS or " " not in term.name):
                 opening, ending = _parts(key)
                 index[opening].append(key)
                 index[ending].append(key)
@@ -81,13 +80,21 @@ class Speller:
         alike = _sound(name) == sound
         if not alike and len(word) < _TWO_SLIPS and len(word) == len(name) and sorted(word) != sorted(name):
             return True, None  # one consonant is all that parts many short brands
-        if slips > 1 and len(word) <= _TWO_SLIPS and not self._terms[name].name.islower() and len(name) < _TWO_SLIPS:
+        if slips > 1 and len(word) <= _TWO_SLIPS and len(name) < _TWO_SLIPS and name != concept.drug:
             return True, None  # as are two vowels
         for rival, distance, _ in extract(word, self._names, scorer=OSA.distance, score_cutoff=slips + 1, limit=None):
             differs = self._terms[rival].concept.drug != concept.drug
             if differs and (distance <= slips or not alike or _sound(rival) == sound):
                 return True, None
         return True, concept
+
+
+def _is_target(term: Term) -> bool:
+    """Of the ambiguous names, only ingredients such as "cranberry" and "potassium" are worth tracing a slip to."""
+    if not term.ambiguous:
+        return True
+    ingredient = term.name == term.concept.drug and term.concept.kind in ("drug", "supplement")
+    return ingredient and not term.needs_cue and len(term.name) > _SHORTEST
 
 
 def _parts(word: str) -> tuple[str, str]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from medtrail.errors import MedtrailError
 from medtrail.names.lexicon import JOINER, Concept, Lexicon, Term, is_everyday, marked_term, name_key, name_words
+from medtrail.names.suffixes import SUFFIXES
 from medtrail.reading.tables import Row, Table, read_table, table_of
 
 _INGREDIENTS = tuple(
@@ -33,10 +34,11 @@ _KIND_OF = {
     }.items()
     for word in words.split()
 }
-_BLANKS = frozenset(("", "na", "none", "unknown"))
+_BLANKS = frozenset(("", "na", "nan", "none", "unknown", "total"))
 _BETWEEN_NAMES = re.compile(r"[;|\n]")
 _BETWEEN_NAMES_OF_A_LIST = re.compile(r"[;|\n]|,(?!\d)")
 _BETWEEN_PARTS = re.compile(r"[/+;|&]|,(?!\d)| and | with ", re.IGNORECASE)
+_STRENGTH = re.compile(r" \d[\d.,/-]* ?(?:%|(?:mg|mcg|g|ml|meq|iu|units?)\b).*", re.IGNORECASE)
 _RXCUI = re.compile(r"(\d+)(?:\.0)?")
 _LONGEST = 200  # characters of a name
 
@@ -67,7 +69,12 @@ def _with_header(path: Path) -> Table:
 
 def _is_title(line: str) -> bool:
     """Tell "Our formulary" from the first name of a list."""
-    return line.startswith("#") or not {*_NAMES, "list", "formulary", "vocabulary"}.isdisjoint(name_words(line))
+    return not {*_NAMES, "list", "formulary", "vocabulary", "report"}.isdisjoint(name_words(line))
+
+
+def _tidy(name: str) -> str:
+    """Reduce a formulary's "Vomistop 10 mg tablet" to its name, and a comment to nothing."""
+    return "" if name.startswith(("#", "```")) else _STRENGTH.sub("", " ".join(name.split())).rstrip(",")
 
 
 def _kind(word: str) -> str | None:
@@ -93,8 +100,10 @@ class _RowReader:
 
     def terms(self, row: Row) -> Iterator[Term]:
         cells = (name for column, between in self._names.items() for name in between.split(row.text(column)))
-        names = [" ".join(name.split()) for name in cells if name_key(name) not in _BLANKS]
-        ingredient = row.text(self._ingredient) if name_key(row.text(self._ingredient)) not in _BLANKS else ""
+        names = [name for name in map(_tidy, cells) if name_key(name) not in _BLANKS]
+        ingredient = row.text(self._ingredient)
+        if name_key(ingredient) in _BLANKS:
+            ingredient = ""
         if not names and not ingredient:
             return
         if max(map(len, [ingredient, *names])) > _LONGEST:
@@ -123,7 +132,7 @@ class _RowReader:
         kind = self._row_kind(row)
         if concept is None or JOINER in name:
             parts = _BETWEEN_PARTS.split(name) if ingredient else name.split(JOINER)
-            parts = [" ".join(part.lower().split()) for part in parts if name_key(part)]
+            parts = [part.lower() for part in map(_tidy, parts) if name_key(part)] or [name.lower()]
             codes = rxcui.split(JOINER) if rxcui.count(JOINER) == len(parts) - 1 else [""] * len(parts)
             concept = self._known.product(
                 self._find(part) or self._known.with_rxcui(code) or Concept(part, code, kind or self._usual_kind)
@@ -139,7 +148,12 @@ class _RowReader:
         )
 
     def _find(self, name: str) -> Concept | None:
-        concept = self._known.lookup(name)
+        """Return the concept of a name, or of the name without its salt and release form."""
+        words = name.lower().split()
+        while not (concept := self._known.lookup(" ".join(words))) and len(words) > 1 and words[-1] in SUFFIXES:
+            words.pop()
+        if concept and len(words) < len(name.split()) and concept.kind != "drug":
+            concept = None  # "calcium lactate" is not just calcium
         return self._own.get(concept.drug if concept else name.lower(), concept)
 
     def _row_kind(self, row: Row) -> str | None:
