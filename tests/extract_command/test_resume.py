@@ -10,7 +10,10 @@ import pytest
 from medtrail.model.folder import MANIFEST, SHIPPED
 from medtrail.reading.tables import read_table
 
-OUTPUTS = "a.jsonl,a.csv,a.parquet,a.xlsx,a.csv --format omop,a.ndjson --format fhir,a --format brat,a.json --format label-studio"
+OUTPUTS = [
+    *("a.jsonl", "a.csv", "a.parquet", "a.xlsx"),
+    *("a.csv --format omop", "a.ndjson --format fhir", "a --format brat", "a.json --format label-studio"),
+]
 PARTIAL = Path("out.csv.medtrail-partial")
 
 
@@ -41,7 +44,7 @@ def kill(start, write_notes):
     return run
 
 
-@pytest.mark.parametrize("output", OUTPUTS.split(","))
+@pytest.mark.parametrize("output", OUTPUTS)
 def test_a_killed_run_ends_as_an_unbroken_one(extract, kill, output):
     name, *options = output.split()
     for folder in ("whole", "broken"):
