@@ -60,3 +60,28 @@ def postgres_url(postgres_server):
     with psycopg.connect(f"{postgres_server}/postgres", autocommit=True) as connection:
         connection.execute(f"CREATE DATABASE {name}")
     return f"{postgres_server}/{name}"
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    """A headless Chromium, driven by Playwright. `CHROMIUM` may name the program, if it is not on the PATH."""
+    from playwright.sync_api import sync_playwright
+
+    programs = filter(None, map(shutil.which, (os.environ.get("CHROMIUM", "chromium"), "chromium-browser")))
+    if (program := next(programs, None)) is None:
+        pytest.skip("needs Chromium: apt-get install chromium")
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=quiet)
+
+
+@pytest.fixture
+def page(chromium):
+    """A fresh browser tab. The test fails if a script on the page does."""
+    errors = []
+    with chromium.new_context(viewport={"width": 1280, "height": 900}) as context:
+        tab = context.new_page()
+        tab.set_default_timeout(15_000)
+        tab.on("pageerror", lambda error: errors.append(str(error)))
+        yield tab
+    assert errors == []
