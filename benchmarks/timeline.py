@@ -56,7 +56,9 @@ def write_mentions(path: Path, count: int, drugs_each: int) -> None:
         "classes": [concept.drug_class for concept in concepts],
     }
     with duckdb.connect(config={"autoinstall_known_extensions": False}) as database:
-        database.execute(f"COPY ({_MENTIONS}) TO $path ({_COPY_OPTIONS[path.suffix[1:]]})", values | {"path": str(path)})
+        database.execute(
+            f"COPY ({_MENTIONS}) TO $path ({_COPY_OPTIONS[path.suffix[1:]]})", values | {"path": str(path)}
+        )
 
 
 def main() -> None:

@@ -48,13 +48,13 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _concepts(options: argparse.Namespace) -> "ConceptIds | None":
-    from medtrail.writing.athena import ConceptIds, read_concept_ids
+    from medtrail.writing.athena import concept_ids_from
 
     if options.format != "omop":
         if options.athena:
             raise MedtrailError("--athena goes with --format omop")
         return None
-    if options.athena:
-        return read_concept_ids(options.athena)
-    warn(["every drug_concept_id is 0: give a download from Athena with --athena"])
-    return ConceptIds()
+    concepts = concept_ids_from(options.athena, options.vocabulary)
+    if not concepts.known:
+        warn(["every drug_concept_id is 0: give a download from Athena with --athena"])
+    return concepts

@@ -88,10 +88,10 @@ class Inputs:
             if note_sources:
                 self._notes.ignore(*self._not_notes())
                 loader.add_notes(self._notes, self._extract)
-                loader.has_skipped_notes |= bool(report_reading(self._notes))
+                loader.coverage.has_skipped_notes |= bool(report_reading(self._notes))
             loader.finish()
             warn(loader.warnings)
-            self.exit_status = SOME_UNREADABLE if loader.has_skipped_notes else 0
+            self.exit_status = SOME_UNREADABLE if loader.coverage.has_skipped_notes else 0
             yield loader
 
     def _not_notes(self) -> list[Path]:

@@ -68,7 +68,11 @@ class FictionalPatient:
         course = Course(therapy.names[0], start)
         self.courses.append(course)
         end = start + timedelta(7 + round(random.expovariate(1 / therapy.mean_days)))
-        told = next((visit for visit in self._visits if visit >= end), None) if random.random() < therapy.stopping else None
+        told = (
+            next((visit for visit in self._visits if visit >= end), None)
+            if random.random() < therapy.stopping
+            else None
+        )
         if is_new:
             wording = random.choice(("Start {} {}.", "We will start {} {}.", "Started {} {} today."))
             self._sentences[start].append(wording.format(name, therapy.dose))

@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date
 
+from medtrail.extraction.filters import DrugFilter
 from medtrail.names.lexicon import JOINER
-from medtrail.report.interactions import Interactions
+from medtrail.report.interactions import Interaction, Interactions
 from medtrail.timeline.episodes import DISCONTINUED, ONGOING, Episode
 from medtrail.timeline.observation import BOUND
 from medtrail.timeline.patients import Patient
@@ -68,33 +68,35 @@ def _exclusion(first: Episode, last_note: str) -> str:
 
 
 class CohortCounts:
-    """The tallies of a cohort. With `wanted`, the cohort is those who used a drug that it accepts."""
+    """The tallies of a cohort. With `drugs`, the cohort is those who used one, and their supplements count too."""
 
-    def __init__(self, interactions: Interactions, wanted: Callable[[Episode], bool] | None = None) -> None:
+    def __init__(self, interactions: Interactions, drugs: DrugFilter | None = None) -> None:
         self.patients = 0
         self.drugs: dict[str, Tally] = {}
         self.classes: dict[str, Tally] = defaultdict(Tally)
-        self.pairs: Counter[tuple[str, str, str]] = Counter()  # supplement, drug, effect
+        self.pairs: Counter[Interaction] = Counter()
         self.partial_classes: set[str] = set()  # some of their drugs were left out
-        self.is_narrowed = wanted is not None
+        self.is_narrowed = drugs is not None
         self._interactions = interactions
-        self._wanted = wanted or (lambda episode: True)
+        self._filter = drugs
 
-    def add(self, patient: Patient) -> list[Episode] | None:
-        """Count a patient, and return the episodes that were counted, or None for one outside the cohort."""
-        wanted = [episode for episode in patient.episodes if self._wanted(episode)]
-        counted = wanted
-        if self.is_narrowed:
-            others = [episode for episode in patient.episodes if not self._wanted(episode)]
+    def add(self, patient: Patient) -> tuple[list[Episode], list[Interaction]]:
+        """Count a patient, and return the episodes and the pairs that were counted."""
+        wanted = counted = patient.episodes
+        if self._filter:
+            wanted, others = [], []
+            for episode in patient.episodes:
+                (wanted if self._filter.matches(episode.drug, episode.drug_class) else others).append(episode)
             self.partial_classes.update(name for episode in others for name in episode.drug_class.split(JOINER))
             if not wanted:
-                return None
+                return [], []
             counted = wanted + [episode for episode in others if episode.kind == "supplement"]
         self.patients += 1
         self._count(counted, patient.last_note)
         names = {episode.drug for episode in wanted}
-        self.pairs.update(pair for pair in self._interactions.find(patient) if not names.isdisjoint(pair[:2]))
-        return counted
+        pairs = [pair for pair in self._interactions.find(patient) if pair.supplement in names or pair.drug in names]
+        self.pairs.update(pairs)
+        return counted, pairs
 
     def _count(self, episodes: list[Episode], last_note: str) -> None:
         by_drug, by_class = defaultdict(list), defaultdict(list)

@@ -70,6 +70,11 @@ class Findings:
     supplements: list[Group]
     pairs: list[Pair]
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether nothing has enough users to be shown."""
+        return not (self.drugs or self.classes or self.supplements)
+
 
 def release(counts: CohortCounts, threshold: Threshold) -> Findings:
     """Choose what to show. Drugs come first; a class, a pair or the cohort's size gives way to them."""
@@ -138,7 +143,9 @@ def _curve(group: Group, tally: Tally, threshold: Threshold) -> Curve:
     if not threshold.is_small(excluded):
         return Curve(new_users, threshold.split(excluded, tally.excluded), steps)
     # The curve's counts, or its exact heights, would give the number of new users, and so the few excluded.
-    return Curve(steps=[Step(s.day, None, None, round(s.survival, 2), round(s.low, 2), round(s.high, 2)) for s in steps])
+    return Curve(
+        steps=[Step(s.day, None, None, round(s.survival, 2), round(s.low, 2), round(s.high, 2)) for s in steps]
+    )
 
 
 def _classes(counts: CohortCounts, drugs: list[Group], users: Counter[str], threshold: Threshold) -> list[Group]:

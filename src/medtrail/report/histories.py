@@ -4,11 +4,10 @@ import re
 from dataclasses import dataclass
 
 from medtrail.report.charts import Calendar
+from medtrail.report.interactions import Interaction
 from medtrail.timeline.episodes import Episode
 from medtrail.timeline.observation import Observation
 from medtrail.timeline.patients import Patient
-
-PATIENT_LIMIT = 5_000  # a browser is slow on a longer page
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,7 +16,7 @@ class History:
 
     patient: Patient
     episodes: list[Episode]
-    pairs: list[tuple[str, str, str]]
+    pairs: list[Interaction]
 
     @property
     def drugs(self) -> list[str]:

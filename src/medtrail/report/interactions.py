@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.resources import as_file, files
 from pathlib import Path
+from typing import NamedTuple
 
 from medtrail.errors import MedtrailError
 from medtrail.extraction.filters import DrugFilter
@@ -17,6 +18,14 @@ from medtrail.timeline.patients import Patient
 _SUPPLEMENT_NAMES = ("supplement", "supplements", "herb")
 _DRUG_NAMES = ("drug", "drugs", "medication", "drug_class", "class")
 _EFFECT_NAMES = ("effect", "concern", "interaction", "description", "note")
+
+
+class Interaction(NamedTuple):
+    """A supplement and a drug, with what may happen when they are used together."""
+
+    supplement: str
+    drug: str
+    effect: str
 
 
 class Interactions:
@@ -47,16 +56,20 @@ class Interactions:
                 unknown += [name for name in drugs if not self._lexicon.lookup(name) and self._filter((name,)).caveats]
                 self.warnings += [f"{row.place}: {name} is not in the vocabulary; see --vocabulary" for name in unknown]
 
-    def find(self, patient: Patient) -> list[tuple[str, str, str]]:
-        """Return each pair that a patient used at once, as supplement, drug and effect."""
+    def find(self, patient: Patient) -> list[Interaction]:
+        """Return each pair that a patient used at once."""
         pairs = set()
         for supplement in patient.episodes:
             if next(self._rules_of(supplement.drug), None) is None:
                 continue
             for drug in patient.episodes:
                 effect = self._effect(supplement.drug, drug.drug, drug.drug_class)
-                if effect is not None and drug.drug != supplement.drug and _overlap(supplement, drug, patient.last_note):
-                    pairs.add((supplement.drug, drug.drug, effect))
+                if (
+                    effect is not None
+                    and drug.drug != supplement.drug
+                    and _overlap(supplement, drug, patient.last_note)
+                ):
+                    pairs.add(Interaction(supplement.drug, drug.drug, effect))
         return sorted(pairs)
 
     def _rules_of(self, supplement: str) -> Iterator[tuple[list[str], str]]:

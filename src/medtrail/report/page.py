@@ -9,15 +9,19 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from medtrail import __version__
+from medtrail.errors import MedtrailError
 from medtrail.report.charts import CurveFrame
 from medtrail.report.disclosure import SMALLEST_COUNT
 from medtrail.report.findings import Findings
-from medtrail.report.histories import History, highlighted, marker_day
+from medtrail.report.histories import highlighted, marker_day
 from medtrail.report.statistics import Share
+from medtrail.report.survey import Survey
 from medtrail.report.tables import Table, tables_of
-from medtrail.writing.files import staged
+from medtrail.timeline.loading import Coverage
+from medtrail.writing.files import check_output, staged
 from medtrail.writing.tables import open_text, print_rows
 
+_WARNING_FILE = "CONFIDENTIAL.txt"
 _REASON_WORDS = {
     "adverse_event": "Adverse event",
     "contraindication": "Contraindication",
@@ -33,16 +37,12 @@ _REASON_WORDS = {
 
 @dataclass(frozen=True, slots=True)
 class Context:
-    """What a reader must know about where the figures came from. `histories` makes the page confidential."""
+    """What a reader must know about where the figures came from."""
 
+    coverage: Coverage
     drugs: Sequence[str] = ()
     has_cohort_file: bool = False
-    knows_all_notes: bool = True
-    has_sentences: bool = True
-    has_skipped_notes: bool = False
-    is_fictional: bool = False
     models: Sequence[str] = ()
-    histories: Sequence[History] | None = None
 
 
 def tables_folder(page: Path) -> Path:
@@ -50,18 +50,32 @@ def tables_folder(page: Path) -> Path:
     return page.with_name(f"{page.stem}_tables")
 
 
-def write_report(path: Path, findings: Findings, context: Context) -> None:
+def check_report_output(path: Path, inputs: Sequence[Path]) -> None:
+    """Refuse a page that cannot be written, or whose folder of tables would replace someone's files."""
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise MedtrailError(f"{path}: the report's name must end in .html")
+    folder = tables_folder(path.resolve())
+    check_output(path, inputs)
+    check_output(folder, inputs, folder=True)
+    ours = {_WARNING_FILE, *(f"{name}.csv" for name in tables_of(Findings(None, [], [], [], [])))}
+    if other := next((file for file in folder.glob("[!.]*") if file.name not in ours), None):
+        raise MedtrailError(f"{other}: the report's tables would replace this folder: move it, or choose another name")
+
+
+def write_report(path: Path, survey: Survey, context: Context) -> None:
     """Write the page and its tables, whole or not at all."""
-    texts = {name: _as_csv(table) for name, table in tables_of(findings).items()}
+    texts = {name: _as_csv(table) for name, table in tables_of(survey.findings).items()}
     links = {name: "data:text/csv;base64," + b64encode(text.encode()).decode() for name, text in texts.items()}
     template = _environment().get_template("page.html", globals={"links": links})
+    files = {f"{name}.csv": text for name, text in texts.items()}
+    if survey.histories is not None:
+        files[_WARNING_FILE] = "These tables hold small counts, which can identify patients. Do not pass them around.\n"
     with staged(path) as private:
         with open_text(private) as file:
-            file.writelines(template.generate(findings=findings, context=context))
-        folder = private.with_name(tables_folder(path).name)
-        folder.mkdir()
-        for name, text in texts.items():
-            with open_text(folder / f"{name}.csv") as file:
+            file.writelines(template.generate(survey=survey, findings=survey.findings, context=context))
+        tables_folder(private).mkdir()
+        for name, text in files.items():
+            with open_text(tables_folder(private) / name) as file:
                 file.write(text)
 
 

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import attrgetter
 
 from medtrail.timeline.observation import BOUND, NO_REASON, STARTS, STOPS, USES, Observation
 
 _YEARS_APART = 2  # between a dated use in the past and a later list, from which the list is not taken as stale
+_event_of = attrgetter("event")
 
 
 @dataclass(slots=True, eq=False)
@@ -23,6 +25,8 @@ class Course:
 
 def cut_into_courses(ordered: list[Observation]) -> list[Course]:
     """Return the courses, given the observations in time order."""
+    if USES.issuperset(map(_event_of, ordered)):  # most drugs only ever stand in lists
+        return [Course(ordered)]
     walk, repeats = _Walk(ordered), []
     for one in ordered:
         if one.repeats:

@@ -44,8 +44,10 @@ def _use_own_date(one: Observation) -> None:
 def _wording(one: Observation, day: date) -> tuple[str, str]:
     """Return the basis and precision of the phrase that gave a date."""
     today = date.fromisoformat(one.note_date)
-    if not one.sentence:
-        return _from_shape(day, today)
+    basis, precision = _from_shape(day, today)
+    # Reading a sentence's dates is slow, and needless where it holds the very words that the shape suggests.
+    if not one.sentence or (basis == RELATIVE and f"{precision}s ago" in one.sentence):
+        return basis, precision
     wordings = _wordings(one.sentence)
     if len(wordings) == 1:
         return wordings[0]

@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from medtrail.labels import CATEGORY_OF, ENDINGS
 from medtrail.timeline.courses import Course
-from medtrail.timeline.observation import BOUND, NO_REASON, RELATIVE, STATED, Observation
+from medtrail.timeline.observation import BOUND, NEVER, NO_REASON, RELATIVE, STATED, Observation
 
 ONGOING, HELD, DISCONTINUED = "ongoing", "held", "discontinued"
 EPISODE_COLUMNS: dict[str, type] = {
@@ -17,7 +17,6 @@ EPISODE_COLUMNS: dict[str, type] = {
 }
 _ID_SEPARATOR = ";"
 _VAGUENESS = {"day": 0, "week": 1, "month": 2, "year": 3}
-_NEVER = "9999-12-31"
 _note_of = attrgetter("note_date", "note_id")
 
 
@@ -83,7 +82,7 @@ def summarise(course: Course) -> Episode:
 
 def _add_start(episode: Episode, course: Course) -> None:
     # A start that is dated after the drug was already in use is not this episode's start.
-    in_use_by = next((one.day for one in course.seen if one.basis == BOUND and not one.repeats), _NEVER)
+    in_use_by = next((one.day for one in course.seen if one.basis == BOUND and not one.repeats), NEVER)
     started = _best_date(episode, course.starts, in_use_by)
     if started and (not course.stops or started.day <= course.stops[0].day):
         episode.start_date, episode.start_basis = min(started.day, in_use_by), started.basis
@@ -94,7 +93,7 @@ def _add_end(episode: Episode, course: Course) -> None:
     tellings = course.stops or course.holds
     ended, end = tellings[0], tellings[0].day
     if len(tellings) > 1:
-        over_by = min([max(one.day, one.note_date) for one in tellings if not one.planned] or [_NEVER])
+        over_by = min([max(one.day, one.note_date) for one in tellings if not one.planned] or [NEVER])
         ended = _best_date(episode, tellings, over_by) or ended
         end = min(ended.day, over_by)
     episode.status = DISCONTINUED if course.stops else HELD

@@ -1,6 +1,7 @@
 """Fill a store from notes and from the output of `extract`, and keep account of what is missing."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from operator import attrgetter
 from pathlib import Path
 
@@ -37,45 +38,57 @@ def mention_files_at(path: Path, options: ReadOptions, ignored: Iterable[Path] =
     return None if path.is_dir() and not found else found
 
 
+@dataclass(slots=True)
+class Coverage:
+    """What the inputs lack, which the results must be read with."""
+
+    knows_all_notes: bool = True  # also those that name no drug
+    has_sentences: bool = True
+    is_filtered: bool = False
+    has_skipped_notes: bool = False
+
+
 class Loader:
-    """Adds inputs to a store. Its attributes say what the results must be read with."""
+    """Adds inputs to a store."""
 
     def __init__(self, store: Store, options: ReadOptions) -> None:
         self.store = store
         self.warnings: list[str] = []
-        self.knows_all_notes = True  # also those that name no drug
-        self.has_sentences = True
-        self.is_filtered = False
-        self.has_skipped_notes = False
+        self.coverage = Coverage()
         self._options = options
         self._unplaced = Unplaced(0, "", "")
 
     def add_mention_file(self, path: Path) -> None:
         """Add an output of `extract`, with the patients of its run record if that lies beside it."""
         if record := read_record(path):
-            self._check_filters(path, record)
+            self._check_record(path, record)
             dated = (one for one in read_patients(path) if one.patient_id and one.last_note_date)
             self.store.add_spans([(one.patient_id, str(one.first_note_date), str(one.last_note_date)) for one in dated])
         else:
-            self.knows_all_notes = False
+            self.coverage.knows_all_notes = False
         if not (table := mention_files.open_mentions(path, self._options)):
             return
         table.require_column("patient_id")
         table.require_column("note_date")
         if not table.find_column("sentence"):
-            self.has_sentences = False
+            self.coverage.has_sentences = False
             self.warnings.append(f"{path}: has no sentences, so copied text and the basis of a date are less sure")
         try:
             self.store.add_mentions(mention_files.read_whole_columns(path, table))
         except mention_files.IrregularFileError:
             self.store.add_mentions(mention_files.read_by_row(path, table, self._options))
 
-    def _check_filters(self, path: Path, record: RunRecord) -> None:
+    def _check_record(self, path: Path, record: RunRecord) -> None:
         if "status" in record.filters:
-            raise MedtrailError(f"{path}: was extracted with --status, but episodes need every status: extract it again")
+            raise MedtrailError(
+                f"{path}: was extracted with --status, but episodes need every status: extract it again"
+            )
         for option in record.filters:
-            self.is_filtered = True
+            self.coverage.is_filtered = True
             self.warnings.append(f"{path}: was extracted with --{option}, so other mentions are missing")
+        if record.counts.get("unreadable"):
+            self.coverage.has_skipped_notes = True
+            self.warnings.append(f"{path}: lacks the notes that {path.name}{UNREADABLE} lists")
 
     def add_notes(
         self, notes: Iterable[Note], extract: Callable[[Iterable[Note]], Iterable[tuple[Note, list[Mention]]]]
@@ -113,5 +126,5 @@ class Loader:
         if not self.store.has_patients():
             when = "" if self._unplaced.notes else ", when you run medtrail extract"
             raise MedtrailError(f"{example}, and a timeline needs each note's patient and date: {_HOW_TO_PLACE}{when}")
-        self.has_skipped_notes = True
+        self.coverage.has_skipped_notes = True
         self.warnings.append(f"left out {count:,} note{'s' * (count > 1)} with no patient or no date: {example}")

@@ -15,8 +15,8 @@ from medtrail.reading.files import suffix_of
 from medtrail.reading.log import well_formed
 from medtrail.reading.options import ReadOptions
 from medtrail.reading.tables import TABLE_SUFFIXES, Row, Table, read_table
-from medtrail.reading.tables.dates import DateColumn
 from medtrail.records import MENTION_COLUMNS
+from medtrail.timeline.date_columns import date_columns
 from medtrail.timeline.observation import MENTION_FIELDS
 from medtrail.writing.formulas import FORMULA, unguard
 
@@ -60,7 +60,9 @@ def read_whole_columns(path: Path, table: Table) -> Iterator[pa.RecordBatch]:
     if any(table.find_column(name) not in (name, None) for name in FIELDS):
         raise IrregularFileError
     try:
-        for batch in _arrow_reader(path, suffix, [name for name in FIELDS if name in table.columns or table.open_ended]):
+        for batch in _arrow_reader(
+            path, suffix, [name for name in FIELDS if name in table.columns or table.open_ended]
+        ):
             columns = [_checked(batch, field, guarded=suffix in _SEPARATORS) for field in SCHEMA]
             yield pa.record_batch(columns, schema=SCHEMA)
     except (pa.ArrowException, OSError):
@@ -85,7 +87,9 @@ def _arrow_reader(path: Path, suffix: str, names: list[str]) -> Any:
 
 
 def _checked(batch: pa.RecordBatch, field: pa.Field, guarded: bool) -> pa.Array:
-    values = batch[field.name].cast(field.type) if field.name in batch.schema.names else pa.nulls(len(batch), field.type)
+    values = (
+        batch[field.name].cast(field.type) if field.name in batch.schema.names else pa.nulls(len(batch), field.type)
+    )
     if field.type != pa.string():
         return values.fill_null(pa.scalar(0).cast(field.type))
     values = pc.utf8_trim_whitespace(values.fill_null(""))
@@ -101,8 +105,9 @@ def _checked(batch: pa.RecordBatch, field: pa.Field, guarded: bool) -> pa.Array:
 def read_by_row(path: Path, table: Table, options: ReadOptions) -> Iterator[pa.RecordBatch]:
     """Read a file however it was saved, and name the place of any fault."""
     columns = {name: table.find_column(name) for name in FIELDS}
-    dates = {name: DateColumn(table, columns[name] or name, options.date_order) for name in _DATES}
-    guarded = suffix_of(path) in _SEPARATORS
+    readers = date_columns(table, [columns[name] or name for name in _DATES], options.date_order)
+    dates = dict(zip(_DATES, readers, strict=True))
+    guarded = suffix_of(path) in (*_SEPARATORS, "") and not table.open_ended
 
     def value(row: Row, name: str) -> Any:
         if name in dates:

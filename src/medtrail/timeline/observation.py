@@ -13,6 +13,7 @@ FOLDED_EVENTS = CHANGES | USES | {"not_taken"}
 FOLDED_KINDS = frozenset({"drug", "supplement", "class"})
 
 STATED, RELATIVE, BOUND = "stated", "relative", "bound"
+NEVER = "9999-12-31"
 NO_REASON = ("", "unknown")
 
 

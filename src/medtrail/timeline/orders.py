@@ -1,56 +1,27 @@
-"""Compare the notes' episodes with the structured record of orders."""
+"""Read the structured record of orders, and compare the notes' episodes with it."""
 
-import re
-import sys
 from collections import defaultdict
 from datetime import date, timedelta
-from functools import cache
+from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
 from medtrail.errors import MedtrailError
-from medtrail.names.finder import NameFinder
-from medtrail.names.lexicon import Lexicon, combine
+from medtrail.names.lexicon import Lexicon
 from medtrail.reading.log import ReadingLog
-from medtrail.reading.notes.layout import PATIENT_NAMES
 from medtrail.reading.options import ReadOptions
-from medtrail.reading.tables import Table, read_table
-from medtrail.reading.tables.dates import DateColumn
-from medtrail.text.document import Document
 from medtrail.timeline.episodes import DISCONTINUED, Episode
-from medtrail.timeline.observation import BOUND
+from medtrail.timeline.observation import BOUND, NEVER
+from medtrail.timeline.order_files import Order, read_orders
 from medtrail.timeline.patients import Patient
 
-ORDER_COLUMNS: dict[str, type] = {
-    "order_start": str,
-    "order_end": str,
-    "stop_only_in_notes": bool,
-    "order_still_active": bool,
-}
-_DRUG_NAMES = (
-    "drug drug_name medication medication_name med_name generic_name ingredient drug_source_value description name"
-).split()
-_CODE_NAMES = "rxcui rxnorm rxnorm_code rxnorm_id code".split()
-_START_NAMES = "start start_date order_start order_start_date drug_exposure_start_date starttime order_date".split()
-_END_NAMES = (
-    "end end_date order_end order_end_date drug_exposure_end_date stop stop_date stoptime enddate discontinue_date"
-).split()
 _GRACE = timedelta(days=7)  # for the paperwork to follow a stop
-_LEAD = timedelta(days=30)  # by which an order may come before or after the start that a note gives
-_OPEN = "9999-12-31"
-_BRACKETS = re.compile(r"\(.*?\)|\[.*?\]")
-
-
-class Order(NamedTuple):
-    """One order. An open one ends on the last day of the calendar."""
-
-    drug: str
-    start: str
-    end: str
+_LEAD = timedelta(days=30)  # by which an order may come before the start that a note gives
 
 
 class Comparison(NamedTuple):
-    """The values of `ORDER_COLUMNS` for one episode."""
+    """What the orders say of one episode."""
 
     order_start: str
     order_end: str
@@ -58,79 +29,64 @@ class Comparison(NamedTuple):
     order_still_active: bool
 
 
+ORDER_COLUMNS: dict[str, type] = Comparison.__annotations__
+
+
 class Orders:
-    """A file of orders, by patient. `log` holds the warnings."""
+    """A file of orders, by patient."""
 
     def __init__(self, path: Path, lexicon: Lexicon, options: ReadOptions) -> None:
-        self.log = ReadingLog()
-        self.patients_found = 0
+        self._path, self._log = path, ReadingLog()
+        self._patients = self._patients_found = 0
         self._by_patient: dict[str, list[Order]] = defaultdict(list)
-        self._finder = NameFinder(lexicon)
-        self._by_code = {term.concept.rxcui: term.concept.drug for term in lexicon.terms.values() if term.concept.rxcui}
-        expected = [*PATIENT_NAMES, *_DRUG_NAMES, *_CODE_NAMES, *_START_NAMES, *_END_NAMES]
-        self._read(read_table(path, expect=expected), options)
-
-    def _read(self, table: Table, options: ReadOptions) -> None:
-        patient = table.require_column(*PATIENT_NAMES, *filter(None, [options.patient_column]))
-        name, code = table.find_column(*_DRUG_NAMES), table.find_column(*_CODE_NAMES)
-        if not (name or code):
-            raise table.missing_column("drug or rxcui")
-        starts = DateColumn(table, table.require_column(*_START_NAMES), options.date_order)
-        # JSON Lines may leave out the end of an open order.
-        end_column = table.find_column(*_END_NAMES) or ("end" if table.open_ended else table.require_column("end"))
-        ends = DateColumn(table, end_column, options.date_order)
-        identify = cache(self._identify)
-        for row in table:
-            start, end = starts.read(row), ends.read(row)
-            if start and end and end < start:
-                self.log.warn(row.place, "this order ends before it starts, and was left out")
-            elif not (start and row.text(patient)):
-                self.log.warn(row.place, "this order has no patient or no start, and was left out")
-            elif drug := identify(row.text(name), row.text(code)):
-                order = Order(drug, sys.intern(str(start)), sys.intern(str(end or _OPEN)))
-                self._by_patient[row.text(patient)].append(order)
-            else:
-                self.log.warn(row.place, "this order has no drug name and no ingredient's RxCUI, and was left out")
+        for patient_id, order in read_orders(path, lexicon, options, self._log):
+            self._by_patient[patient_id].append(order)
         if not self._by_patient:
-            raise MedtrailError(f"{table.name}: no order has a patient, a start, and a drug name or ingredient's RxCUI")
+            raise MedtrailError(f"{path}: no orders in it")
 
-    def _identify(self, name: str, code: str) -> str:
-        """Return the ingredient of an order such as "Zestril 10 MG Oral Tablet"."""
-        if drug := self._by_code.get(code) or self._by_code.get(name):
-            return drug
-        if concept := self._finder.lexicon.lookup(name):
-            return concept.drug
-        for text in (_BRACKETS.sub(" ", name), name):
-            found = {candidate.concept for candidate in self._finder.find(Document(text))}
-            # "Losartan potassium" is a drug and its salt.
-            for kind in ("drug", "supplement"):
-                if concepts := [one for one in found if one.kind == kind and one.drug in self._finder.lexicon.concepts]:
-                    return combine(concepts).drug
-        return "" if name.isdecimal() else name.lower()
+    @property
+    def warnings(self) -> list[str]:
+        """What was odd in the file, and whether its patients are those that were compared with it."""
+        if self._patients and not self._patients_found:
+            return [*self._log.warnings, f"{self._path}: none of its patient ids is in the notes; 007 is not 7"]
+        return self._log.warnings
 
     def compare(self, patient: Patient) -> list[Comparison]:
         """Return a comparison for each of a patient's episodes."""
         orders = self._by_patient.get(patient.patient_id, [])
-        self.patients_found += bool(orders)
-        return [
-            _compare(episode, [order for order in orders if order.drug == episode.drug], patient.episodes)
-            for episode in patient.episodes
-        ]
+        self._patients += 1
+        self._patients_found += bool(orders)
+        comparisons = []
+        for _, of_one_drug in groupby(patient.episodes, attrgetter("drug")):
+            episodes = list(of_one_drug)
+            own = [order for order in orders if order.drug in (episodes[0].drug, episodes[0].rxcui)]
+            for before, episode, after in zip([None, *episodes], episodes, [*episodes[1:], None], strict=False):
+                comparisons.append(_compare(episode, _orders_of(episode, own, before, after)))
+        return comparisons
 
 
-def _compare(episode: Episode, orders: list[Order], episodes: list[Episode]) -> Comparison:
-    others = [other for other in episodes if other.drug == episode.drug and other is not episode]
-    # An episode with no dated start may reach back to the end of the one before it.
-    before = max((other.end_date for other in others if "" < other.end_date <= episode.start_date), default="")
-    opens = max(before, "" if episode.start_basis == BOUND else _shifted(episode.start_date, -_LEAD))
+def _orders_of(episode: Episode, orders: list[Order], before: Episode | None, after: Episode | None) -> list[Order]:
+    """Return the orders that run during an episode, or begin after its end and belong to no later one."""
+    opens = max(before.end_date if before else "", _earliest_order(episode))
+    closes = max(episode.end_date, _earliest_order(after)) if after else NEVER
+    return [order for order in orders if order.end > opens and order.start < closes]
+
+
+def _earliest_order(episode: Episode) -> str:
+    return "" if episode.start_basis == BOUND else _shifted(episode.start_date, -_LEAD)
+
+
+def _compare(episode: Episode, orders: list[Order]) -> Comparison:
     stopped = episode.status == DISCONTINUED
-    closes = _shifted(max(episode.end_date, episode.ended.latest), _GRACE) if stopped and episode.ended else _OPEN
-    restart = min((other.start_date for other in others if other.start_date >= episode.last_day), default=_OPEN)
-    matched = [order for order in orders if order.start < min(closes, restart) and order.end > opens]
-    if not matched:
+    if not orders:
         return Comparison("", "", stopped, False)
-    start, end = min(order.start for order in matched), max(order.end for order in matched)
-    return Comparison(start, "" if end == _OPEN else end, stopped and end == _OPEN, stopped and end > closes)
+    start, end = min(order.start for order in orders), max(order.end for order in orders)
+    only_in_notes = still_active = False
+    if stopped:
+        ends = [order.end for order in orders if order.start <= episode.latest_end]
+        only_in_notes = max(ends, default=NEVER) == NEVER
+        still_active = end > _shifted(episode.latest_end, _GRACE)
+    return Comparison(start, "" if end == NEVER else end, only_in_notes, still_active)
 
 
 def _shifted(day: str, by: timedelta) -> str:

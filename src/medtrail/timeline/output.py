@@ -12,6 +12,7 @@ from medtrail.timeline.orders import ORDER_COLUMNS, Comparison, Orders
 from medtrail.timeline.patients import Patient
 from medtrail.writing.athena import ConceptIds
 from medtrail.writing.columns import Row, row_getter
+from medtrail.writing.crosswalk import CROSSWALK
 from medtrail.writing.files import staged
 from medtrail.writing.record import beside
 from medtrail.writing.tables import save_table
@@ -33,7 +34,7 @@ def write_timeline(
     tally = _Tally(drugs, orders)
     compared = tally.episodes(patients)
     undated = 0
-    with staged(path) as private:
+    with staged(path, outdated=[beside(path, DISCREPANCIES), beside(path, CROSSWALK)]) as private:
         if concepts:
             undated = save_exposures(private, (episode for episode, _ in compared), concepts)
         else:

@@ -58,7 +58,9 @@ def open_store(all_sentences: bool = False, cohort: Collection[str] | None = Non
 class Store:
     """Mentions, and the dates of each patient's notes. With a `cohort`, other patients are not kept."""
 
-    def __init__(self, database: duckdb.DuckDBPyConnection, all_sentences: bool, cohort: Collection[str] | None) -> None:
+    def __init__(
+        self, database: duckdb.DuckDBPyConnection, all_sentences: bool, cohort: Collection[str] | None
+    ) -> None:
         self.cohort = cohort
         self._cohort_ids = None if cohort is None else pa.array(cohort, pa.string())
         self._database = database
