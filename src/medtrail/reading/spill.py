@@ -43,4 +43,4 @@ class Spill:
             raise MedtrailError(f"temporary file: {error}; set TMPDIR to a folder with more room") from None
 
     def __iter__(self) -> Iterator[tuple[Any, ...]]:
-        return self.run("SELECT * FROM kept ORDER BY rowid")
+        yield from self.run("SELECT * FROM kept ORDER BY rowid")  # as a generator, it keeps the file open

@@ -19,6 +19,7 @@ _TAGS = "|".join(sorted(_LINES | _CELLS | _HIDDEN | _INLINE))
 _RTF_START = re.compile(r"\s*\{\\rtf")
 _HTML_START = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
 _HTML_TAG = re.compile(rf"</(?:{_TAGS})>|<br ?/?>|^\s*<(?:p|div)>", re.IGNORECASE)
+_LAYOUT_TAG = re.compile(r"<(?:br|p|div|li|tr)\b", re.IGNORECASE)
 _NOT_A_TAG = re.compile(rf"<(?!/?(?:{_TAGS}|o:p)(?:\s*/?>|\s+[\w:-]+=)|!--)", re.IGNORECASE)
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 CELL_SEPARATOR = " | "
@@ -39,7 +40,8 @@ def plain_text(text: str, *, fragments: bool = True) -> str:
         return html_text(text)
     if fragments and _HTML_TAG.search(text):
         # Tags within plain text leave its line breaks, and phrases such as "<normal", meaning what they did.
-        return html_text(_NOT_A_TAG.sub("&lt;", text), keep_lines=not text.lstrip().startswith("<"))
+        is_laid_out = text.lstrip().startswith("<") and _LAYOUT_TAG.search(text, text.find(">"))
+        return html_text(_NOT_A_TAG.sub("&lt;", text), keep_lines=not is_laid_out)
     return text
 
 

@@ -59,12 +59,15 @@ class Assembler:
         table, in_pieces = layout.table, layout.is_in_pieces
         if table.warning:
             self._log.warn(table.name, table.warning)
-        for number, row in enumerate(table.scan([*layout.fact_columns, layout.text or ""]), 1):
+        wanted = {*layout.fact_columns, layout.text or ""}
+        for number, row in enumerate(table.scan(wanted), 1):
             note_id = layout.id_of(row)
             is_whole = not row.fault and layout.text in row.values
             # The cells of a damaged row may be scraps of a note's text, which no message may quote.
             if not (note_id and (is_whole or table.open_ended or _SURELY_AN_ID.fullmatch(note_id))):
                 note_id = well_formed(f"{id_prefix}{number}")
+            if is_whole and not table.open_ended and not row.values.keys() >= wanted:
+                self._log.warn(row.place, "the row has too few fields; is a line break in the text not quoted?")
             facts = Facts(left_out=layout.left_out(row)) if not is_whole else self._facts(layout, row, note_id)
             if in_pieces:
                 self._pool.add(self._chunk(layout, row, note_id, facts))

@@ -42,7 +42,7 @@ class ChunkPool:
         notes = "SELECT note_id, max(version), count(DISTINCT version) FROM kept GROUP BY note_id ORDER BY min(rowid)"
         for note_id, latest, versions in self._kept.run(notes):
             if versions > 1:
-                log.left_out["earlier versions"] += versions - 1
+                log.left_out["replaced by a later version"] += versions - 1
             rows = self._kept.run("SELECT * FROM kept WHERE note_id = ? AND version = ? ORDER BY line", note_id, latest)
             chunks, size = [], 0
             for row in rows:

@@ -39,7 +39,7 @@ def fhir_table(resources: Table, log: ReadingLog) -> Table:
         if not found:
             log.warn(resources.name, "holds no DocumentReference, so no notes")
 
-    return Table(resources.name, _COLUMNS, scan)
+    return Table(resources.name, _COLUMNS, scan, open_ended=True)
 
 
 def _document_references(

@@ -26,13 +26,13 @@ class Metadata:
             if row.fault:
                 log.warn(row.place, "this row of the metadata is damaged, and was not used")
             elif note_id := layout.id_of(row):
-                self._kept.add(note_id, *layout.facts_of(row))
+                self._kept.add(_key(note_id), *layout.facts_of(row))
         self._kept.run("CREATE INDEX by_note ON kept (note_id)")
 
     def of_note(self, *ids: str) -> Facts:
         """Return the facts under the first of a note's possible ids that the table has."""
         for note_id in ids:
-            rows = self._kept.run("SELECT * FROM kept WHERE note_id = ? ORDER BY rowid", note_id)
+            rows = self._kept.run("SELECT * FROM kept WHERE note_id = ? ORDER BY rowid", _key(note_id))
             if found := [Facts(*row[1:]) for row in rows]:
                 return found[0] if len(found) == 1 else self._merge(found)
         return Facts(doubt=f"the note's id is not in {self.layout.table.name}")
@@ -47,3 +47,8 @@ class Metadata:
         if len({facts.patient_id for facts in found} - {""}) <= 1:
             return merged
         return merged._replace(patient_id="", doubt=f"{self.layout.table.name} gives the note several patients")
+
+
+def _key(note_id: str) -> str:
+    """pandas writes 12 as 12.0 in a column that has gaps, and perhaps in only one of the two tables."""
+    return note_id.removesuffix(".0")
