@@ -9,6 +9,7 @@ from typing import NoReturn
 
 from medtrail import __version__
 from medtrail.errors import MedtrailError
+from medtrail.reading.passwords import without_password
 
 COMMANDS = {
     "extract": "notes in, one row per mention out",
@@ -27,7 +28,7 @@ _PIPE_CLOSED = 141
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        self.exit(FAILED, f"{self.prog}: error: {message} (see {self.prog} --help)\n")
+        self.exit(FAILED, f"{self.prog}: error: {without_password(message)} (see {self.prog} --help)\n")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
