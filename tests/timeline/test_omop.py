@@ -14,13 +14,14 @@ TABLE = """CREATE TABLE drug_exposure (
     drug_source_concept_id integer, route_source_value varchar(50), dose_unit_source_value varchar(50))"""
 
 
-def test_postgresql_loads_the_table(run, save, story, tmp_path, postgres_url):
+def test_postgresql_loads_the_table(command, mention_file, story, tmp_path, postgres_url):
     mentions = [
         one
         for reason in REASONS
         for one in story("2024-01-10 start!", f"2024-03-01 stop! why={reason}", patient=reason)
     ]
-    assert run("timeline", save(mentions), "--format", "omop", "-o", output := tmp_path / "exposure.csv")[0] == 0
+    output = tmp_path / "exposure.csv"
+    assert command("timeline", mention_file(mentions), "--format", "omop", "-o", output)[0] == 0
     with psycopg.connect(postgres_url) as database:
         database.execute(TABLE)
         with database.cursor().copy("COPY drug_exposure FROM STDIN (FORMAT csv, HEADER match)") as copy:
@@ -30,7 +31,7 @@ def test_postgresql_loads_the_table(run, save, story, tmp_path, postgres_url):
         ]
 
 
-def test_dates_ids_and_concepts(run, save, story, rows_of, tmp_path):
+def test_dates_ids_and_concepts(command, mention_file, story, rows_of, tmp_path):
     (athena := tmp_path / "athena").mkdir()
     (athena / "CONCEPT.csv").write_text(
         "concept_id\tvocabulary_id\tstandard_concept\tconcept_code\n5\tRxNorm\tS\t29046\n"
@@ -40,7 +41,7 @@ def test_dates_ids_and_concepts(run, save, story, rows_of, tmp_path):
         *story("2024-01-10 continue metformin", "2024-05-05 continue metformin", patient="A-1"),
     ]
     output = tmp_path / "exposure.csv"
-    _, messages = run("timeline", save(mentions), "--format", "omop", "--athena", athena, "-o", output)
+    _, messages = command("timeline", mention_file(mentions), "--format", "omop", "--athena", athena, "-o", output)
     names = "person_id drug_concept_id drug_exposure_end_date verbatim_end_date stop_reason".split()
     assert [[row[name] for name in names] for row in rows_of(output)] == [
         ["12", "5", "2024-03-01", "2024-03-01", "access"],

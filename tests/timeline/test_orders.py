@@ -8,11 +8,11 @@ ONLY, ACTIVE = "stop_only_in_notes", "order_still_active"
 
 
 @pytest.fixture
-def compare(run, save, story, tmp_path):
+def compare(command, mention_file, story, tmp_path):
     def with_orders(lines, orders, *options, header="patient_id,drug,start,end"):
         (tmp_path / "orders.csv").write_text("\n".join([header, *orders]))
         output = tmp_path / "out.csv"
-        return run("timeline", save(story(*lines)), "--orders", tmp_path / "orders.csv", "-o", output, *options)
+        return command("timeline", mention_file(story(*lines)), "--orders", tmp_path / "orders.csv", "-o", output, *options)
 
     return with_orders
 
@@ -59,8 +59,8 @@ def test_a_missing_column_is_named(compare):
     assert status == 2 and "no end column" in message
 
 
-def test_an_old_list_does_not_outlive_its_output(compare, run, tmp_path):
+def test_an_old_list_does_not_outlive_its_output(compare, command, tmp_path):
     compare(STOPPED, ["p1,lisinopril,2024-01-10,"], "--format", "omop")
     assert (tmp_path / "out.csv.discrepancies.csv").exists()
-    run("timeline", tmp_path / "mentions.csv", "-o", tmp_path / "out.csv")
+    command("timeline", tmp_path / "mentions.csv", "-o", tmp_path / "out.csv")
     assert [path.name for path in tmp_path.glob("out*")] == ["out.csv"]
