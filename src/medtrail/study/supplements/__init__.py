@@ -1,0 +1,1 @@
+"""Fan and Zhang's study: the use status of dietary supplements."""
