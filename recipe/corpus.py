@@ -40,7 +40,9 @@ class TrainingNote:
 
 def load_notes(corpus: Path) -> list[TrainingNote]:
     """Read `unlabelled.jsonl` and `train.jsonl`. An excerpt's labels are put back into its whole note."""
-    notes = {row["note_id"]: TrainingNote(row["note_id"], row["text"]) for row in read_rows(corpus / "unlabelled.jsonl")}
+    notes = {
+        row["note_id"]: TrainingNote(row["note_id"], row["text"]) for row in read_rows(corpus / "unlabelled.jsonl")
+    }
     for row in read_rows(corpus / "train.jsonl"):
         whole = notes.get(row["note_id"]) or notes.get(row["note_id"].rsplit("-", 1)[0])
         if whole is None or row["text"] not in whole.text:

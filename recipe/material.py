@@ -64,7 +64,9 @@ def transfer_pack(examples: Sequence[Example], texts: Sequence[str], words: int,
     return _draw(examples, vary, words, seed)
 
 
-def _draw(examples: Sequence[Example], vary: Callable[[Example, random.Random], Example], words: int, seed: int) -> Pack:
+def _draw(
+    examples: Sequence[Example], vary: Callable[[Example, random.Random], Example], words: int, seed: int
+) -> Pack:
     """Go through the examples in a random order, as often as it takes."""
     order = random.Random(seed).sample(examples, len(examples))
     per_job = round(min(words, _JOB_WORDS) / np.mean([len(example.window.words) for example in order]))

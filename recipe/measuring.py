@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from torch import Tensor
 
+from medtrail.details.rows import make_rows
 from medtrail.evaluation.figures import Totals, figures
 from medtrail.evaluation.tally import tally_note
-from medtrail.details.rows import make_rows
 from medtrail.model.decision import decode
 from medtrail.model.windows import Reach
 from medtrail.names.finder import NameFinder
@@ -36,7 +36,9 @@ class TestSet:
             for window in (example.window for example in examples):
                 no_pointers = np.zeros((len(window.targets), 2, len(window.words)), np.float32)
                 decisions += decode(window, np.array([next(rows) for _ in window.targets]), no_pointers)
-            tallies.append(tally_note(labelled, make_rows(labelled.note, Document(labelled.note.text), decisions, 0, "")))
+            tallies.append(
+                tally_note(labelled, make_rows(labelled.note, Document(labelled.note.text), decisions, 0, ""))
+            )
         return Totals(tallies)
 
     def describe(self, scores: Tensor) -> str:

@@ -33,7 +33,9 @@ def load_pretrained(name: str, device: torch.device, seed: int = 0) -> Network:
     """Load a model's weights into our network, by its name on huggingface.co or its folder."""
     config = json.loads(_file(name, "config.json").read_bytes())
     kind, width, heads = config["model_type"], config["hidden_size"], config["num_attention_heads"]
-    weights = {key.removeprefix(f"{kind}."): value for key, value in load_file(_file(name, "model.safetensors")).items()}
+    weights = {
+        key.removeprefix(f"{kind}."): value for key, value in load_file(_file(name, "model.safetensors")).items()
+    }
     torch.manual_seed(seed)
     with device:
         sizes = width, heads, width // heads, config["intermediate_size"], config["num_hidden_layers"]

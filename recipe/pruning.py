@@ -25,7 +25,9 @@ def prune(network: Network, batches: Batches, layers: int, heads: int, inner: in
     state = {name: value for name, value in weights.items() if not name.startswith("layers.")}
     for new, kept in enumerate(np.linspace(0, old.layers - 1, layers).round().astype(int)):
         best_heads = worth[kept, "mix"].topk(heads).indices
-        channels = torch.arange(old.heads * old.head_width, device=network.device).view(old.heads, -1)[best_heads].flatten()
+        channels = (
+            torch.arange(old.heads * old.head_width, device=network.device).view(old.heads, -1)[best_heads].flatten()
+        )
         units = worth[kept, "shrink"].topk(inner).indices
         rows = {"query": channels, "key": channels, "value": channels, "expand": units}
         columns = {"mix.weight": channels, "shrink.weight": units}

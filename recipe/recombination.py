@@ -41,7 +41,9 @@ class Recombiner:
         marked = {position for position, _ in window.features}
         for position in range(1, len(words) - 1):
             if rng.random() < rate and position not in marked:
-                words[position] = rng.choice(self._fillers.get((words[position - 1], words[position + 1])) or [words[position]])
+                words[position] = rng.choice(
+                    self._fillers.get((words[position - 1], words[position + 1])) or [words[position]]
+                )
         return replace(window, words=words)
 
     def _cross(self, window: Window, rng: random.Random) -> Window:

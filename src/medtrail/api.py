@@ -19,7 +19,9 @@ def load(
     return Extractor(Settings(str(model), tuple(map(str, paths)), device))
 
 
-def extract(text: str, *, note_id: str = "", patient_id: str = "", note_date: date | str | None = None) -> list[Mention]:
+def extract(
+    text: str, *, note_id: str = "", patient_id: str = "", note_date: date | str | None = None
+) -> list[Mention]:
     """Return the mentions of one note, by the default model."""
     return _default().extract(text, note_id=note_id, patient_id=patient_id, note_date=note_date)
 

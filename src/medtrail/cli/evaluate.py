@@ -8,7 +8,9 @@ from medtrail.cli.model_options import add_model_options, settings_from
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Declare the options."""
-    parser.add_argument("labelled", nargs="+", metavar="LABELLED", help="JSON Lines, brat, Label Studio or a review project")
+    parser.add_argument(
+        "labelled", nargs="+", metavar="LABELLED", help="JSON Lines, brat, Label Studio or a review project"
+    )
     parser.add_argument("--json", action="store_true", help="print the figures as JSON")
     add_model_options(parser)
 

@@ -39,10 +39,10 @@ _FORMS = [
         rf"{_MONTH}\s+{_DAY},?\s+{_YEAR}",
         rf"{_MONTH},?\s+(?:of\s+)?{_YEAR}",
         rf"(?P<month>\d\d?)/{_YEAR}{_NO_AMOUNT}",
-        rf"(?P<count>\d\d?)/(?P<fraction>7|52|12)\s+(?P<back>ago)",
+        r"(?P<count>\d\d?)/(?P<fraction>7|52|12)\s+(?P<back>ago)",
         rf"(?:on|since|until|from)\s+(?:the\s+)?(?P<it>{_DAY}(?:\s+of)?\s+{_MONTH})",
         rf"(?:on|since|until|from)\s+(?P<it>{_MONTH}\s+{_DAY})",
-        rf"(?:on|since|until|stopped|started|held|discontinued)\s+(?P<it>(?!2/2\b)(?P<first>\d\d?)/(?P<second>\d\d?))"
+        r"(?:on|since|until|stopped|started|held|discontinued)\s+(?P<it>(?!2/2\b)(?P<first>\d\d?)/(?P<second>\d\d?))"
         + _NO_AMOUNT,
         rf"(?:{_LEAD}|last\s+|this\s+)(?P<it>{_MONTH})",
         rf"{_LEAD}(?P<it>{_YEAR})(?=\s*[-–]\s*(?:19|20)\d\d\b|{_NO_AMOUNT})",
@@ -95,7 +95,9 @@ def find_dates(text: str, note_date: date | None, *, day_first: bool = False, ah
                 continue
             taken.append((start, end))
             parts = {name: value.lower() for name, value in match.groupdict().items() if value is not None}
-            coming = match[0].lower().startswith("next") or (ahead and not match[0].lower().startswith(("last", "since")))
+            coming = match[0].lower().startswith("next") or (
+                ahead and not match[0].lower().startswith(("last", "since"))
+            )
             try:
                 if resolved := _resolve(parts, note_date, day_first, coming):
                     phrases.append(DatePhrase(start, end, *resolved))

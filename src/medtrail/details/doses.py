@@ -16,14 +16,17 @@ _FILLER = (
     r"|hcl|sodium|about|approximately)\b)"
 )
 _ALIAS = r"(?:\s?\([A-Za-z][A-Za-z ,-]{0,30}\))?"
-_FREQUENCY = r"(?:p\.?o|i\.?v|[bt]\.?i\.?d|q\.?(?:i\.?d|d|h\.?s|a\.?m|\d+)|[ob]d|tds|daily|nightly|once|twice|nocte|mane)\b"
+_FREQUENCY = (
+    r"(?:p\.?o|i\.?v|[bt]\.?i\.?d|q\.?(?:i\.?d|d|h\.?s|a\.?m|\d+)|[ob]d|tds|daily|nightly|once|twice|nocte|mane)\b"
+)
 _AFTER = re.compile(
     rf"{_ALIAS}{_FILLER}{{0,20}}+(?:(?:from\s+)?{_NUMBER}(?:\s?{_UNIT}{_PER})?(?:\s+[a-z.]+){{0,3}}?\s*(?:\bto\b|->|→)\s*"
     rf"(?=\d))?(?P<dose>{_AMOUNT}|{_NUMBER}(?:/{_NUMBER})?(?=\s{_FREQUENCY}))(?P<of_next>\s+of\s)?",
     re.IGNORECASE,
 )
 _BEFORE = re.compile(
-    rf"(?<![\w./-])(?P<dose>{_AMOUNT})(?:\s+(?:daily|of|iv|po|im|oral|intravenous|doses?|tablets?)){{0,3}}\s+$", re.IGNORECASE
+    rf"(?<![\w./-])(?P<dose>{_AMOUNT})(?:\s+(?:daily|of|iv|po|im|oral|intravenous|doses?|tablets?)){{0,3}}\s+$",
+    re.IGNORECASE,
 )
 _DIGIT = re.compile(r"\d")
 _REACH = 90

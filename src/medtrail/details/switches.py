@@ -8,7 +8,9 @@ from medtrail.text.document import Document
 
 _NEIGHBOURS = 5
 _REACH = 45
-_REPLACES_NEXT = re.compile(r"\b(?:instead of|in place of|in lieu of|substituted for|to replace|replac(?:es|ed|ing)$|from$)")
+_REPLACES_NEXT = re.compile(
+    r"\b(?:instead of|in place of|in lieu of|substituted for|to replace|replac(?:es|ed|ing)$|from$)"
+)
 _LEADS_TO = re.compile(r"- >|→|\bin favou?r of\b")
 _PREPOSITIONS = frozenset({"to", "by", "with", "for"})
 
@@ -19,7 +21,9 @@ def switched_to(document: Document, decisions: list[Decision], index: int) -> st
     later = decisions[index + 1 : index + 1 + _NEIGHBOURS]
     earlier = decisions[max(0, index - 2) : index][::-1]
     options = [new for new in (*later, *earlier) if _could_replace(document, old, new)]
-    said = (new for new in options if _said_to_replace(document, old, new, decisions[index + 1 : index + 1 + _NEIGHBOURS]))
+    said = (
+        new for new in options if _said_to_replace(document, old, new, decisions[index + 1 : index + 1 + _NEIGHBOURS])
+    )
     implied = (new for new in options if _implied_to_replace(document, old, new))
     new = next(said, None) or next(implied, None)
     return new.candidate.concept.drug if new else ""
@@ -66,4 +70,6 @@ def _implied_to_replace(document: Document, old: Decision, new: Decision) -> boo
         return False
     group = old.candidate.concept.group
     alike = group not in ("", "other") and group == new.candidate.concept.group
-    return old.reason == "switch" or (alike and document.sentence(old.candidate.first) == document.sentence(new.candidate.first))
+    return old.reason == "switch" or (
+        alike and document.sentence(old.candidate.first) == document.sentence(new.candidate.first)
+    )

@@ -17,7 +17,9 @@ _OTHER_MATTER = frozenset(
 _RANGE_ENDS = frozenset({"until", "till", "through", "thru", "to", "-"})
 
 
-def event_date(document: Document, decision: Decision, verb: int | None, planned: bool, note_date: date | None) -> date | None:
+def event_date(
+    document: Document, decision: Decision, verb: int | None, planned: bool, note_date: date | None
+) -> date | None:
     """Return when the event happened or is to happen, where its sentence says."""
     if decision.event not in CUES_OF_EVENT:
         return None

@@ -46,7 +46,9 @@ def event_verb(document: Document, decision: Decision) -> int | None:
         return None
     verbs = [token for token in range(*surroundings(document, decision)) if CUE_OF.get(words[token]) in cues]
     # A verb before the name governs a whole list; one after it must be near.
-    return min(verbs, key=lambda token: name.first - token if token < name.first else 2 * (token - name.stop), default=None)
+    return min(
+        verbs, key=lambda token: name.first - token if token < name.first else 2 * (token - name.stop), default=None
+    )
 
 
 def is_planned(document: Document, decision: Decision, verb: int | None) -> bool:

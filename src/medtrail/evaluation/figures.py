@@ -76,7 +76,8 @@ def _specificity(totals: Totals) -> Values:
 
 def _calibration_error(totals: Totals) -> Values:
     right, wrong, claimed = (
-        np.array([totals["confidence", str(level), part] for level in range(CONFIDENCE_BINS)]) for part in (HIT, EXTRA, "sum")
+        np.array([totals["confidence", str(level), part] for level in range(CONFIDENCE_BINS)])
+        for part in (HIT, EXTRA, "sum")
     )
     return _ratio(np.abs(right - claimed).sum(0), (right + wrong).sum(0))
 

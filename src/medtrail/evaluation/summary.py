@@ -36,9 +36,7 @@ def measure(extractor: Extractor, notes: Sequence[LabelledNote], workers: int | 
 def summarise(totals: Totals) -> dict[str, Any]:
     """Return the figures by name, their `intervals`, and the per-class `tables`. None stands for n/a."""
     estimates = figures(totals)
-    tables = {
-        table: {name: _class_row(totals, table, name) for name in names} for table, names in CLASSES.items()
-    }
+    tables = {table: {name: _class_row(totals, table, name) for name in names} for table, names in CLASSES.items()}
     return {
         **{name: found and found.value for name, found in estimates.items()},
         "intervals": {name: found and [found.low, found.high] for name, found in estimates.items()},

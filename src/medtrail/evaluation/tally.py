@@ -33,7 +33,9 @@ def tally_note(labelled: LabelledNote, mentions: Sequence[Mention]) -> Tally:
         if mention and mention.confidence is not None:
             level = str(min(int(mention.confidence * CONFIDENCE_BINS), CONFIDENCE_BINS - 1))
             counts["confidence", level, HIT if label and STATUS_OF[label.event] == mention.status else EXTRA] += 1
-            confidences["confidence", level, "sum"] = confidences.get(("confidence", level, "sum"), 0) + mention.confidence
+            confidences["confidence", level, "sum"] = (
+                confidences.get(("confidence", level, "sum"), 0) + mention.confidence
+            )
     counts.update(("sentence", "", outcome) for outcome in _sentence_outcomes(labelled, mentions))
     counts.update(("predicted", column, HIT) for column in _filled_columns(mentions))
     return {**counts, **confidences}

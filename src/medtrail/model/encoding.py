@@ -24,7 +24,11 @@ _STAND_INS = (
 )
 _LONGEST_WORD = 60
 _WORD_FEATURES = {
-    word: [FEATURE[name] for name in (f"cue {CUE_OF.get(word)}", "shorthand" * (word in SHORTHAND)) if name and name in FEATURE]
+    word: [
+        FEATURE[name]
+        for name in (f"cue {CUE_OF.get(word)}", "shorthand" * (word in SHORTHAND))
+        if name and name in FEATURE
+    ]
     for word in (*CUE_OF, *SHORTHAND)
 }
 

@@ -13,11 +13,14 @@ from medtrail.text.cues import CUES, ENDING_WORDS
 from medtrail.text.document import Document
 from medtrail.text.sections import SECTIONS
 
-GROUPS = """antibiotic antituberculous antifungal antiviral antiparasitic vaccine chemotherapy targeted immunotherapy
+GROUPS = (
+    """antibiotic antituberculous antifungal antiviral antiparasitic vaccine chemotherapy targeted immunotherapy
     immunosuppressant steroid hormone contraceptive thyroid insulin diabetes bone lipid cardiovascular diuretic vasopressor
     anticoagulant antiplatelet blood analgesic nsaid opioid anesthetic relaxant sedative antidepressant antipsychotic
     anticonvulsant stimulant neurologic respiratory allergy antacid antiemetic bowel urologic skin eye electrolyte antidote
-    vitamin mineral herbal nutritional other""".split() + ["local anesthetic"]
+    vitamin mineral herbal nutritional other""".split()
+    + ["local anesthetic"]
+)
 REPEATS = 6
 _PLACES = {"medications": "list", "discharge_medications": "discharge", "plan": "plan", "allergies": "allergy"}
 _NOTE_FACTS = ("named", "ended", "group ended", "group named", *_PLACES.values())

@@ -19,7 +19,9 @@ def write_folder(folder: Path, manifest: dict[str, Any], contents: dict[str, byt
     for name, content in contents.items():
         (folder / name).write_bytes(content)
     checksums = {name: hashlib.sha256(content).hexdigest() for name, content in contents.items()}
-    (folder / MANIFEST).write_text(json.dumps({"format": FORMAT, **manifest, "files": checksums}, indent=2) + "\n", "utf-8")
+    (folder / MANIFEST).write_text(
+        json.dumps({"format": FORMAT, **manifest, "files": checksums}, indent=2) + "\n", "utf-8"
+    )
 
 
 def read_folder(folder: Path) -> tuple[dict[str, Any], dict[str, bytes]]:
@@ -33,8 +35,19 @@ def read_folder(folder: Path) -> tuple[dict[str, Any], dict[str, bytes]]:
     except (ValueError, KeyError, TypeError):
         raise MedtrailError(f"{folder / MANIFEST}: the model is damaged: this is not a model's manifest") from None
     if version != FORMAT:
-        raise MedtrailError(f"{folder}: the model has format {version}, and this medtrail reads {FORMAT}: upgrade medtrail")
+        raise MedtrailError(
+            f"{folder}: the model has format {version}, and this medtrail reads {FORMAT}: upgrade medtrail"
+        )
     for name, content in contents.items():
         if hashlib.sha256(content).hexdigest() != checksums[name]:
             raise MedtrailError(f"{folder / name}: the model is damaged: the checksum differs; copy the model again")
     return manifest, contents
+
+
+def is_replaceable(folder: Path) -> bool:
+    """Tell whether a folder is missing, empty, or holds a model and nothing else."""
+    present = {path.name for path in folder.iterdir()} if folder.is_dir() else set()
+    try:
+        return not present or present <= {MANIFEST, *read_folder(folder)[1]}
+    except MedtrailError:
+        return False

@@ -22,9 +22,7 @@ def load_model(name_or_folder: str | Path = DEFAULT, device: str = "cpu") -> Mod
     """Load a built-in model by name, or a trained one from its folder."""
     if name_or_folder in _UNTRAINED:
         return _UNTRAINED[name_or_folder]()
-    folder = SHIPPED if name_or_folder == DEFAULT else Path(name_or_folder)
-    if not folder.is_dir():
-        raise MedtrailError(f"{folder}: no such model: give a model's folder, or the name {DEFAULT}, rules or keywords")
+    folder = model_folder(name_or_folder)
     manifest, contents = read_folder(folder)
     if manifest["method"] not in ("encoder", *_PUBLISHED):
         raise MedtrailError(f"{folder}: this medtrail does not know the model's method: upgrade medtrail")
@@ -36,3 +34,11 @@ def load_model(name_or_folder: str | Path = DEFAULT, device: str = "cpu") -> Mod
         raise
     except Exception as error:  # ONNX Runtime and tokenizers raise plain exceptions
         raise MedtrailError(f"{folder}: the model is damaged: it does not load ({type(error).__name__})") from None
+
+
+def model_folder(name_or_folder: str | Path) -> Path:
+    """Return the folder of a trained model."""
+    folder = SHIPPED if name_or_folder == DEFAULT else Path(name_or_folder)
+    if not folder.is_dir():
+        raise MedtrailError(f"{folder}: no such model: give a model's folder, or the name {DEFAULT}, rules or keywords")
+    return folder

@@ -1,6 +1,8 @@
 """Recognise headings, and name the sections that they open."""
 
 import re
+from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -54,7 +56,7 @@ def find_headings(text: str, sentence_starts: list[int], breaks: list[tuple[int,
     """Return the headings and the lead-ins of lists, in order."""
     paragraphs = {end for start, end in breaks if is_blank_line(text[start:end])}
     line_starts = {0, *(end for _, end in breaks)}
-    starts = sorted({*sentence_starts, *(match.start() for match in _CAPITALS_LABEL.finditer(text))})
+    starts = sorted({*sentence_starts, *_inner_starts(text, sentence_starts)})
     headings: list[Heading] = []
     section = ""
     for start, stop in zip(starts, [*starts[1:], len(text)], strict=True):
@@ -66,7 +68,12 @@ def find_headings(text: str, sentence_starts: list[int], breaks: list[tuple[int,
         name = None
         if label:
             name = _section_named(label[1])
-            if name is None and start in paragraphs and label[1].isupper() and section not in ("plan", "hospital_course"):
+            if (
+                name is None
+                and start in paragraphs
+                and label[1].isupper()
+                and section not in ("plan", "hospital_course")
+            ):
                 name = "" if len(label[1]) > 5 else None
         elif len(sentence) < 50 and start in line_starts and sentence[-1:] not in ".,":
             name = _bare_section(sentence) if stop < len(text) else None
@@ -75,9 +82,23 @@ def find_headings(text: str, sentence_starts: list[int], breaks: list[tuple[int,
             headings.append(Heading(start, start + label.end() if label else end, section, True))
         elif sentence.endswith(":"):
             headings.append(Heading(start, end, section, False))
-        elif start in paragraphs and headings and not headings[-1].opens_section and text[headings[-1].end : start].strip():
+        elif (
+            start in paragraphs
+            and headings
+            and not headings[-1].opens_section
+            and text[headings[-1].end : start].strip()
+        ):
             headings.append(Heading(start, start, section, True))  # the list is over
     return headings
+
+
+def _inner_starts(text: str, sentence_starts: list[int]) -> Iterator[int]:
+    """Find headings that flattening has left inside a sentence. "Discharge Medications:" holds none."""
+    for match in _CAPITALS_LABEL.finditer(text):
+        opening = sentence_starts[bisect_right(sentence_starts, match.start()) - 1]
+        whole = _LABEL.fullmatch(text, opening, match.end())
+        if not (whole and whole[1][0].isupper() and _section_named(whole[1])):
+            yield match.start()
 
 
 @lru_cache(maxsize=4096)

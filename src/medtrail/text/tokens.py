@@ -18,7 +18,11 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE,
 )
-_PLAIN = {**dict.fromkeys([*range(0x300, 0x370), 0xAD, 0x200B]), 0x2019: "'", **dict.fromkeys(range(0x2010, 0x2016), "-")}
+_PLAIN = {
+    **dict.fromkeys([*range(0x300, 0x370), 0xAD, 0x200B]),
+    0x2019: "'",
+    **dict.fromkeys(range(0x2010, 0x2016), "-"),
+}
 
 
 def tokenize(text: str) -> tuple[list[str], list[int], list[int]]:

@@ -79,7 +79,9 @@ def augment(example: Example, other: Example, rng: random.Random) -> Example:
     return replace(example, window=varied, spans=spans)
 
 
-def _kept_positions(example: Example, words: list[str], features: list[tuple[int, int]], rng: random.Random) -> list[int]:
+def _kept_positions(
+    example: Example, words: list[str], features: list[tuple[int, int]], rng: random.Random
+) -> list[int]:
     """Drop a few words at random, or most small words as a hurried writer would."""
     needed = {0, *example.window.targets, *example.spans.ravel().tolist(), *(position for position, _ in features)}
     hurried = rng.random() < 0.15

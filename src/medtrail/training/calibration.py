@@ -16,7 +16,11 @@ def calibrate(network: Network, held_out: Batches) -> None:
     """Fit a temperature to each head on examples that were not trained on, and fold it into the weights."""
     scores, answers = predict(network, held_out)[0].cpu(), held_out.answers.cpu()
     factors = torch.logspace(-0.6, 0.4, 101)
-    for head, fold in ((KIND, _IS_MENTION), (EVENT, torch.from_numpy(EVENT_STATUS)), (REASON, torch.from_numpy(REASON_CATEGORY))):
+    for head, fold in (
+        (KIND, _IS_MENTION),
+        (EVENT, torch.from_numpy(EVENT_STATUS)),
+        (REASON, torch.from_numpy(REASON_CATEGORY)),
+    ):
         if answers[:, head].sum() < _FEWEST_ANSWERS:
             continue
         chances = (factors[:, None, None] * scores[:, head]).softmax(-1) @ fold

@@ -4,9 +4,6 @@ The graph is built here, not traced, so that it holds only ONNX Runtime's fused 
 It reads one window at a time: activations are quantised over that window alone.
 """
 
-from collections.abc import Iterable
-from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,15 +11,9 @@ import onnx
 import torch
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
-from tokenizers import Tokenizer
 
-from medtrail.errors import MedtrailError
-from medtrail.model.encoder import TOKENIZER, WEIGHTS
 from medtrail.model.encoding import PIECES
 from medtrail.model.features import FEATURES
-from medtrail.model.folder import read_folder, write_folder
-from medtrail.model.seen import SEEN
-from medtrail.model.windows import Reach
 from medtrail.training.network import POINTER_WIDTH, Network, Shape
 
 _FUSED = "com.microsoft"
@@ -31,29 +22,17 @@ _WEIGHT_RANGE = 63  # 7 bits: with 8, the sums of CPUs without VNNI saturate
 _TABLE_RANGE = 127
 
 
-def save_model(
-    folder: Path, name: str, network: Network, tokenizer: Tokenizer, reach: Reach, seen: Iterable[str] = ()
-) -> None:
-    """Write a model's folder. `seen` holds the fingerprints of the texts that it was trained on."""
-    manifest = {"name": name, "method": "encoder", "reach": asdict(reach), "shape": asdict(network.shape)}
-    contents = {WEIGHTS: to_onnx(network), TOKENIZER: tokenizer.to_str().encode()}
-    write_folder(folder, manifest, {**contents, SEEN: "".join(f"{line}\n" for line in sorted(set(seen))).encode()})
-
-
-def open_model(folder: Path) -> tuple[Network, Tokenizer, Reach]:
-    """Read a model's folder back into PyTorch."""
-    manifest, contents = read_folder(folder)
-    if manifest["method"] != "encoder":
-        raise MedtrailError(f"{folder}: only an encoder can be trained further, and this is {manifest['method']}")
-    network = Network(Shape(**manifest["shape"]))
-    stored = {item.name: numpy_helper.to_array(item) for item in onnx.load_from_string(contents[WEIGHTS]).graph.initializer}
+def from_onnx(model: bytes, shape: Shape) -> Network:
+    """Return the network whose weights a model holds, to within their rounding."""
+    network = Network(shape)
+    stored = {item.name: numpy_helper.to_array(item) for item in onnx.load_from_string(model).graph.initializer}
     state = {}
     for name in network.state_dict():
         value = stored[name].astype(np.float32) * stored.get(name + _SCALE, np.float32(1))
         is_matrix = value.ndim == 2 and not name.startswith(("pieces", "positions"))
         state[name] = torch.from_numpy(value.T if is_matrix else value)
     network.load_state_dict(state)
-    return network, Tokenizer.from_buffer(contents[TOKENIZER]), Reach(**manifest["reach"])
+    return network
 
 
 def to_onnx(network: Network) -> bytes:
@@ -114,7 +93,9 @@ class _Graph:
 
     def linear(self, name: str, states: str) -> str:
         weight, scale = self.quantised(f"{name}.weight", self.state[f"{name}.weight"].T, _WEIGHT_RANGE, 0)
-        return self.node("DynamicQuantizeMatMul", states, weight, scale, "", self.constant(f"{name}.bias"), domain=_FUSED)
+        return self.node(
+            "DynamicQuantizeMatMul", states, weight, scale, "", self.constant(f"{name}.bias"), domain=_FUSED
+        )
 
     def exact_linear(self, name: str, states: str) -> str:
         product = self.node("MatMul", states, self.constant(f"{name}.weight", self.state[f"{name}.weight"].T))
@@ -129,7 +110,9 @@ class _Graph:
 def _embed(graph: _Graph) -> str:
     table, scales = graph.quantised("pieces.weight", graph.state["pieces.weight"], _TABLE_RANGE, 1)
     rows = graph.node("Cast", graph.node("Gather", table, "pieces"), to=TensorProto.FLOAT)
-    weights = graph.node("Mul", "weights", graph.node("Squeeze", graph.node("Gather", scales, "pieces"), graph.integers(2)))
+    weights = graph.node(
+        "Mul", "weights", graph.node("Squeeze", graph.node("Gather", scales, "pieces"), graph.integers(2))
+    )
     words = graph.node("MatMul", graph.node("Unsqueeze", weights, graph.integers(1)), rows)
     length = graph.node("Shape", "pieces", end=1)
     positions = graph.node("Slice", graph.constant("positions.weight"), graph.integers(0), length)

@@ -84,7 +84,8 @@ class Loss:
     def __init__(self, network: Network, batches: Batches) -> None:
         self._network, self._batches = network, batches
         self._folds = [
-            (head, torch.from_numpy(fold).to(network.device)) for head, fold in ((EVENT, EVENT_STATUS), (REASON, REASON_CATEGORY))
+            (head, torch.from_numpy(fold).to(network.device))
+            for head, fold in ((EVENT, EVENT_STATUS), (REASON, REASON_CATEGORY))
         ]
 
     def __call__(self, batch: Batch, rows: Tensor, dropout: float = 0.0) -> Tensor:
@@ -96,13 +97,17 @@ class Loss:
             logs = scores[..., head].log_softmax(-1)
             loss = loss - 0.5 * (answers[..., head] * logs).sum()
             loss = loss - 0.5 * ((answers[..., head] @ fold) * (logs.exp() @ fold + 1e-9).log()).sum()
-        pointing = functional.cross_entropy(pointers.flatten(0, 2), spans.flatten(), reduction="none", ignore_index=UNKNOWN_SPAN)
+        pointing = functional.cross_entropy(
+            pointers.flatten(0, 2), spans.flatten(), reduction="none", ignore_index=UNKNOWN_SPAN
+        )
         total: Tensor = loss + _POINTER_WEIGHT * (pointing.view_as(spans).sum(-1) * answers[..., REASON].sum(-1)).sum()
         return total
 
 
 def _optimizer(network: Network, schedule: Schedule) -> torch.optim.Optimizer:
-    trained = [(name.startswith(_NEW_PARTS), value) for name, value in network.named_parameters() if value.requires_grad]
+    trained = [
+        (name.startswith(_NEW_PARTS), value) for name, value in network.named_parameters() if value.requires_grad
+    ]
     groups = [
         {"params": [value for is_new, value in trained if is_new == new], "lr": schedule.learning_rate * speed}
         for new, speed in ((False, 1), (True, schedule.new_parts_speed))

@@ -53,7 +53,9 @@ class Layer(nn.Module):
             for projected in (self.query(readers), self.key(states), self.value(states))
         )
         attended = functional.scaled_dot_product_attention(query, key, value, mask[:, None, None, :])
-        readers = self.attention_norm(readers + functional.dropout(self.mix(attended.transpose(1, 2).flatten(2)), dropout))
+        readers = self.attention_norm(
+            readers + functional.dropout(self.mix(attended.transpose(1, 2).flatten(2)), dropout)
+        )
         inner = functional.gelu(self.expand(readers))
         output: Tensor = self.output_norm(readers + functional.dropout(self.shrink(inner), dropout))
         return output

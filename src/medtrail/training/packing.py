@@ -65,7 +65,9 @@ class Batches:
         self.pack = examples
         self._device = device
         self._pieces, self._weights = map(self._put, encoder.encode(examples.vocabulary))
-        self._words, self._features, self._targets = map(self._put, (examples.words, examples.features, examples.targets))
+        self._words, self._features, self._targets = map(
+            self._put, (examples.words, examples.features, examples.targets)
+        )
         self.answers, self.spans = self._put(examples.answers), self._put(examples.spans)
         lengths, counts = examples.lengths, examples.counts
         self._places = self._put(np.stack([lengths.cumsum() - lengths, lengths, counts.cumsum() - counts, counts]))
