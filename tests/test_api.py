@@ -1,3 +1,4 @@
+import itertools
 from datetime import datetime
 
 import pytest
@@ -49,7 +50,7 @@ def test_rows_point_at_their_text(text):
         assert row.reason_text in text
         assert row.status == STATUS_OF[row.event]
         assert bool(row.reason) == (row.status == "discontinued")
-    assert all(earlier.end <= later.start for earlier, later in zip(rows, rows[1:], strict=False))
+    assert all(earlier.end <= later.start for earlier, later in itertools.pairwise(rows))
 
 
 def test_other_notes_do_not_change_a_notes_rows():

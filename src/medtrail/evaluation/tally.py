@@ -91,4 +91,4 @@ def _sentence_outcomes(labelled: LabelledNote, mentions: Sequence[Mention]) -> I
 def _filled_columns(mentions: Sequence[Mention]) -> set[str]:
     """Name what the model predicts at all, to tell a figure of 0 from one that does not apply."""
     columns = {name for name in ("event", "reason", "reason_category") if any(getattr(row, name) for row in mentions)}
-    return columns | {"status" for row in mentions if row.status not in ("", "discontinued")}
+    return columns | {"status" for row in mentions if row.reason or row.status not in ("", "discontinued")}

@@ -14,12 +14,12 @@ from medtrail.text.document import Document
 from medtrail.text.sections import SECTIONS
 
 GROUPS = (
-    """antibiotic antituberculous antifungal antiviral antiparasitic vaccine chemotherapy targeted immunotherapy
-    immunosuppressant steroid hormone contraceptive thyroid insulin diabetes bone lipid cardiovascular diuretic vasopressor
-    anticoagulant antiplatelet blood analgesic nsaid opioid anesthetic relaxant sedative antidepressant antipsychotic
-    anticonvulsant stimulant neurologic respiratory allergy antacid antiemetic bowel urologic skin eye electrolyte antidote
-    vitamin mineral herbal nutritional other""".split()
-    + ["local anesthetic"]
+    *"""antibiotic antituberculous antifungal antiviral antiparasitic vaccine chemotherapy targeted immunotherapy
+    immunosuppressant steroid hormone contraceptive thyroid insulin diabetes bone lipid cardiovascular diuretic
+    vasopressor anticoagulant antiplatelet blood analgesic nsaid opioid anesthetic relaxant sedative antidepressant
+    antipsychotic anticonvulsant stimulant neurologic respiratory allergy antacid antiemetic bowel urologic skin eye
+    electrolyte antidote vitamin mineral herbal nutritional other""".split(),
+    "local anesthetic",
 )
 REPEATS = 6
 _PLACES = {"medications": "list", "discharge_medications": "discharge", "plan": "plan", "allergies": "allergy"}

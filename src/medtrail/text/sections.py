@@ -12,27 +12,31 @@ _MEDS = r"(?:medications?|medicines?|meds|drugs|prescriptions?|rx|supplements?)"
 # The first pattern that matches a whole heading names its section.
 _HEADINGS = {
     "allergies": r".*\b(?:allerg(?:y|ies)|intolerances|adverse (?:drug )?reactions|sensitivities)\b.*|all",
-    "stopped_medications": rf"(?:stop|discontinue|hold|pause)(?: taking.*| these.*| the following.*)|stopped|discontinued"
-    rf"|(?:stopped|discontinued|held) {_MEDS}.*|{_MEDS} (?:to )?(?:stop|discontinue|held|hold).*",
+    "stopped_medications": r"(?:stop|discontinue|hold|pause)(?: taking.*| these.*| the following.*)|stopped"
+    rf"|discontinued|(?:stopped|discontinued|held) {_MEDS}.*|{_MEDS} (?:to )?(?:stop|discontinue|held|hold).*",
     "past_medications": rf"(?:past|previous|prior|former|failed) (?:\w+ )?(?:{_MEDS}|therap\w+|treatments?)\b.*"
     rf"|{_MEDS} (?:tried|trials)",
-    "discharge_medications": rf"(?:discharge|transfer|dc) {_MEDS}.*|{_MEDS} (?:on|at|upon) .*(?:discharge|transfer)|tt[oa]s?",
-    "medications": rf"(?:\w+ ){{0,3}}{_MEDS}(?: (?:on|at|prior|list|history|include|and|changes|given|started)\b.*)?|dh|dhx"
-    r"|(?:start|continue|change how you|keep) tak(?:e|ing).*|continue these.*",
+    "discharge_medications": rf"(?:discharge|transfer|dc) {_MEDS}.*|{_MEDS} (?:on|at|upon) .*(?:discharge|transfer)"
+    r"|tt[oa]s?",
+    "medications": rf"(?:\w+ ){{0,3}}{_MEDS}(?: (?:on|at|prior|list|history|include|and|changes|given|started)\b.*)?"
+    r"|dh|dhx|(?:start|continue|change how you|keep) tak(?:e|ing).*|continue these.*",
     "family_history": r"family (?:\w+ ){0,2}history|fhx?|family hx",
     "social_history": r"(?:social|personal) (?:\w+ ){0,2}history|shx?|social hx|habits",
-    "past_history": r"(?:past|previous) (?:\w+ ){0,3}history|(?:medical|surgical|psychiatric) history|p[ms]hx?|problem list",
-    "history": r"(?:brief |interval |clinical )?history(?: of .*)?|hpi|hpc|subjective|present illness|chief complaints?|cc"
-    r"|reason for .*|presenting complaint|indications?(?: for .*)?|(?:interval|overnight) events",
+    "past_history": r"(?:past|previous) (?:\w+ ){0,3}history|(?:medical|surgical|psychiatric) history|p[ms]hx?"
+    r"|problem list",
+    "history": r"(?:brief |interval |clinical )?history(?: of .*)?|hpi|hpc|subjective|present illness|chief complaints?"
+    r"|cc|reason for .*|presenting complaint|indications?(?: for .*)?|(?:interval|overnight) events",
     "review_of_systems": r"review of (?:systems|symptoms)|ros",
-    "examination": r"(?:physical |mental status |neurologic\w* )?exam(?:ination)?(?: on .*)?|objective|vitals?(?: signs)?|o e|pe",
+    "examination": r"(?:physical |mental status |neurologic\w* )?exam(?:ination)?(?: on .*)?|objective"
+    r"|vitals?(?: signs)?|o e|pe",
     "results": r"(?:pertinent )?(?:labs?|laboratory|results|investigations|imaging|diagnostic)(?: \w+){0,3}",
     "hospital_course": r"(?:\w+ ){0,2}(?:hospital|ed|department|clinical) course.*|course in .*",
     "procedure": r"(?:description of |details of )?(?:the )?(?:operative )?(?:procedures?|operation|technique)"
     r"(?: (?:in|performed|note|details?)\b.*)?|ana?esthesia|sedation|premedication",
     "diagnoses": r"(?:\w+ ){0,2}diagnos[ie]s",
-    "plan": r"(?:\w+ )?(?:assessment|impressions?|plans?|recommendations?)(?: (?:and )?(?:plans?|recommendations?|of \w+))?"
-    r"|a p|(?:discharge |patient )?instructions|disposition|follow ?up(?: care)?|actions? for .*",
+    "plan": r"(?:\w+ )?(?:assessment|impressions?|plans?|recommendations?)"
+    r"(?: (?:and )?(?:plans?|recommendations?|of \w+))?|a p|(?:discharge |patient )?instructions|disposition"
+    r"|follow ?up(?: care)?|actions? for .*",
 }
 SECTIONS = ("", *_HEADINGS)
 MEDICATION_LISTS = frozenset(name for name in SECTIONS if name.endswith("medications"))

@@ -3,6 +3,7 @@
 Letter case, drug names and most numbers need no varying: the encoder never sees them.
 """
 
+import itertools
 import random
 from dataclasses import replace
 
@@ -95,7 +96,7 @@ def _kept_positions(
 def _sentence_without_names(example: Example) -> list[str]:
     marked = {position for position, _ in example.window.features}
     stops = [position for position, word in enumerate(example.window.words) if word == "."]
-    for first, last in zip(stops, stops[1:], strict=False):
+    for first, last in itertools.pairwise(stops):
         sentence = example.window.words[first + 1 : last + 1]
         if marked.isdisjoint(range(first, last)) and len(sentence) < 20 and CUE_OF.keys().isdisjoint(sentence):
             return sentence

@@ -71,7 +71,7 @@ def predict(network: Network, batches: Batches, batch_words: int = 4000) -> tupl
 
 
 def answers_from(scores: Tensor) -> Tensor:
-    """Turn scores into answers to learn from. An event counts as far as there is a mention, a reason as far as it ends."""
+    """Turn scores into answers to learn from: an event counts as far as it is a mention, a reason as far as it ends."""
     kinds, events, reasons = (scores[:, head].softmax(-1) for head in (KIND, EVENT, REASON))
     events = events * (1 - kinds[:, :1])
     ended = events @ torch.from_numpy(EVENT_STATUS[:, [STATUSES.index("discontinued")]]).to(scores.device)
