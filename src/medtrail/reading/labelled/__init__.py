@@ -1,4 +1,4 @@
-"""Read labelled notes: our JSON Lines, brat folders (ours and n2c2 CMED's) and Label Studio exports."""
+"""Read labelled notes: our JSON Lines, brat folders (ours and n2c2 CMED's), Label Studio exports and review projects."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -9,6 +9,7 @@ from medtrail.reading.folders import files_in
 from medtrail.reading.labelled.brat import annotation_files, read_brat
 from medtrail.reading.labelled.label_studio import is_label_studio, read_tasks
 from medtrail.reading.labelled.lines import read_note_lines
+from medtrail.reading.labelled.review_project import is_review_project, read_project
 from medtrail.reading.pipes import STANDARD_INPUT, as_regular_file
 from medtrail.reading.tables import JSON_SUFFIXES, read_table
 from medtrail.records import LabelledNote
@@ -27,7 +28,9 @@ def read_labelled(paths: str | Path | Iterable[str | Path], *, date_order: str |
 
 
 def _read(source: str | Path, date_order: str | None) -> Iterator[LabelledNote]:
-    if annotations := annotation_files(Path(source)):
+    if is_review_project(Path(source)):
+        yield from read_project(Path(source))
+    elif annotations := annotation_files(Path(source)):
         yield from read_brat(Path(source), annotations, date_order)
     elif Path(source).is_dir():
         for path in files_in(Path(source)):
