@@ -53,9 +53,9 @@ def start():
     """Start the command, with the faults of faults/sitecustomize.py that are named."""
     processes = []
 
-    def run(*arguments, faults="", **options):
+    def run(*arguments, program=("-m", "medtrail", "extract"), faults="", **options):
         path = os.pathsep.join([str(Path(__file__).parent / "faults"), *sys.path])
-        command = [sys.executable, "-m", "medtrail", "extract", *arguments]
+        command = [sys.executable, *program, *arguments]
         environment = {**os.environ, "PYTHONPATH": path, "FAULTS": faults}
         processes.append(subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True, **options))
         return processes[-1]

@@ -103,9 +103,9 @@ def test_a_failure_on_bad_input_does_not_block_the_corrected_run(extract, start,
     assert Path("out.csv").read_bytes() == Path("fresh.csv").read_bytes()
 
 
-@pytest.mark.parametrize("limit", [20_000, 200_000], ids=["while extracting", "while making the output"])
+@pytest.mark.parametrize("limit", [14_000, 100_000], ids=["while extracting", "while making the output"])
 def test_a_run_goes_on_after_the_disk_was_full(extract, start, write_notes, limit):
-    write_notes(1000, {10: "PAUSE"})
+    write_notes(400, {10: "PAUSE"})
     arguments = ["notes.jsonl", "-o", "out.jsonl", "--workers", "1"]
     process = start(
         *arguments, faults="PAUSE", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
@@ -114,13 +114,13 @@ def test_a_run_goes_on_after_the_disk_was_full(extract, start, write_notes, limi
     assert "out.jsonl: cannot write the output" in process.stderr.read().splitlines()[-1]
     assert not Path("out.jsonl").exists()
     assert "resuming" in extract(*arguments).err
-    assert [row.get("note_id") for row in read_table(Path("out.jsonl"))] == [f"n{number}" for number in range(1000)]
+    assert [row.get("note_id") for row in read_table(Path("out.jsonl"))] == [f"n{number}" for number in range(400)]
 
 
 def test_a_second_run_on_one_output_is_refused(extract, start, write_notes, wait_for):
     write_notes(3, {1: "HANG"})
     start("notes.jsonl", "-o", "out.csv", faults="HANG")
-    wait_for(Path("hanging").exists)
+    wait_for(lambda: list(Path().glob("*.signed")))
     result = extract("notes.jsonl", "-o", "out.csv", "--restart")
     assert result.status == 2
     assert "another run is writing" in result.err

@@ -2,7 +2,6 @@ import json
 import os
 import signal
 import subprocess
-import sys
 from itertools import count
 from pathlib import Path
 
@@ -14,17 +13,13 @@ from medtrail.extraction import stream
 from medtrail.records import Note
 
 SCRIPT = """
-import psutil, medtrail
+import medtrail
 from medtrail.extraction.stream import extract_notes
 from medtrail.records import Note
 
 print("started")  # with no __main__ guard
-def notes():
-    worker_seconds = 0
-    while worker_seconds < 2:
-        yield from [Note("Continue metformin.")] * 100
-        worker_seconds = sum(child.cpu_times().user for child in psutil.Process().children())
-print({mentions[0].drug for _, mentions in extract_notes(medtrail.load(), notes(), 2)})
+notes = [Note(f"Continue metformin. {mark}") for mark in ["PAUSE", "AWAIT", *[""] * 150, "SIGN"]]
+print({mentions[0].drug for _, mentions in extract_notes(medtrail.load(), notes, 2)})
 """
 
 
@@ -34,8 +29,8 @@ def extractor():
 
 
 def busy_worker(process):
-    """Return the id of a worker that has extracted a note."""
-    return next((pid for path in Path().glob("*.pid") if (pid := int(path.stem)) != process.pid), None)
+    """Return the id of a worker that has reached a note marked SIGN or HANG."""
+    return next((pid for path in Path().glob("*.signed") if (pid := int(path.stem)) != process.pid), None)
 
 
 def is_gone(pid):
@@ -46,14 +41,14 @@ def is_gone(pid):
 
 
 def test_two_workers_give_the_rows_of_one_in_input_order(extract, start, write_notes):
-    write_notes(1500)
+    write_notes(200, {0: "PAUSE", 1: "AWAIT", 150: "SIGN"})
     extract("notes.jsonl", "-o", "one.jsonl", "--workers", "1")
-    process = start("notes.jsonl", "-o", "two.jsonl", "--workers", "2", faults="SLOW SIGN")
+    process = start("notes.jsonl", "-o", "two.jsonl", "--workers", "2", faults="PAUSE AWAIT SIGN")
     assert process.wait() == 0
     assert busy_worker(process)
     assert Path("two.jsonl").read_bytes() == Path("one.jsonl").read_bytes()
     ids = [json.loads(line)["note_id"] for line in Path("two.jsonl").read_text().splitlines()]
-    assert ids == [f"n{number}" for number in range(1500)]
+    assert ids == [f"n{number}" for number in range(200)]
 
 
 def test_a_small_input_starts_no_process(extractor, monkeypatch):
@@ -72,10 +67,11 @@ def test_reading_stays_a_little_ahead_and_stopping_early_ends_the_workers(extrac
     assert psutil.Process().children() == before
 
 
-def test_a_script_needs_no_main_guard():
+def test_a_script_needs_no_main_guard(start):
     Path("script.py").write_text(SCRIPT)
-    result = subprocess.run([sys.executable, "script.py"], capture_output=True, text=True, timeout=120)
-    assert (result.stdout, result.stderr) == ("started\n{'metformin'}\n", "")
+    process = start(program=["script.py"], faults="PAUSE AWAIT SIGN", stdout=subprocess.PIPE)
+    assert process.communicate(timeout=120) == ("started\n{'metformin'}\n", "")
+    assert busy_worker(process)
 
 
 @pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs CPU affinity")
@@ -109,8 +105,8 @@ def test_a_note_that_breaks_the_extractor_is_listed_without_its_text(start, writ
 def test_a_stopped_run_leaves_no_process_and_goes_on(
     extract, start, write_notes, wait_for, victim, blow, status, last_words
 ):
-    write_notes(3000, {0: "PAUSE"})
-    process = start("notes.jsonl", "-o", "out.jsonl", "--workers", "2", faults="SLOW SIGN PAUSE")
+    write_notes(250, {0: "PAUSE", 1: "AWAIT", 150: "HANG"})
+    process = start("notes.jsonl", "-o", "out.jsonl", "--workers", "2", faults="PAUSE AWAIT HANG")
     worker = wait_for(lambda: busy_worker(process))
     os.kill(process.pid if victim == "parent" else worker, blow)
     assert process.wait(10) == status
@@ -121,4 +117,4 @@ def test_a_stopped_run_leaves_no_process_and_goes_on(
     assert not Path("out.jsonl").exists()
     assert "resuming" in extract("notes.jsonl", "-o", "out.jsonl").err
     ids = [json.loads(line)["note_id"] for line in Path("out.jsonl").read_text().splitlines()]
-    assert ids == [f"n{number}" for number in range(3000)]
+    assert ids == [f"n{number}" for number in range(250)]

@@ -82,12 +82,12 @@ def test_postgresql_loads_the_table(tmp_path, athena, mention, save, postgres_ur
 
 
 def test_ids_that_are_not_integers_get_a_crosswalk(tmp_path, mention, save):
-    notes = [Note("Lasix", note_id) for note_id in ("7", "007", "10-DS-1", "007")]
+    notes = [Note("Lasix", note_id) for note_id in ("7", "2000000002", "007", "10-DS-1", "007", "2000000001")]
     results = [(note, [mention(note, "Lasix")]) for note in notes]
     path = save(NoteNlp("csv", ConceptIds()), tmp_path / "out.csv", *results)
     source_of = {row["note_id"]: row["source_note_id"] for row in rows_of(tmp_path / "out.csv.crosswalk.csv")}
-    assert [source_of.get(row["note_id"], row["note_id"]) for row in rows_of(path)] == [note.note_id for note in notes]
-    assert len(source_of) == 2
+    assert [source_of[row["note_id"]] for row in rows_of(path)] == [note.note_id for note in notes]
+    assert (source_of["7"], source_of["2000000002"], len(source_of)) == ("7", "2000000002", 5)
 
 
 def test_no_text_quotes_nothing_and_integer_ids_need_no_crosswalk(tmp_path, mention, save):

@@ -29,6 +29,7 @@ from medtrail.writing.record import PATIENTS, RECORD, UNREADABLE, RunRecord, bes
 from medtrail.writing.tables import save_table
 
 _COMPANIONS = (RECORD, PATIENTS, UNREADABLE, CROSSWALK, CONFIGURATION)
+_SLOW_TO_WRITE = 200_000  # rows
 
 
 def claim_output(output: Path, notes: NoteStream, other_inputs: Iterable[str | Path], is_brat: bool) -> None:
@@ -79,6 +80,8 @@ class Run:
         counts = {"notes": self._denominator.notes, "rows": journal.rows, "unreadable": log.unreadable_count}
         counts |= {f"left_out_{cause.replace(' ', '_')}": count for cause, count in log.left_out.items()}
         record = replace(record, counts=counts, finished=datetime.now().astimezone().isoformat(timespec="seconds"))
+        if journal.rows > _SLOW_TO_WRITE:
+            self.tell(f"all notes are done; writing {output}")
         with staged(output, journal.folder, [beside(output, ending) for ending in _COMPANIONS]) as private:
             self.format.save(private, journal.pieces())
             save_record(private, record, self._denominator.patients())

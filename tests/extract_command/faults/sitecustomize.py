@@ -7,26 +7,32 @@ from pathlib import Path
 
 from medtrail.extraction.extractor import Extractor
 
-_extract_note = Extractor.extract_note
+_load, _extract_note = Extractor.__init__, Extractor.extract_note
 _ARMED = os.environ["FAULTS"].split()
+
+
+def load(extractor, *arguments):
+    _load(extractor, *arguments)
+    if "AWAIT" in _ARMED:
+        Path(f"{os.getpid()}.loaded").touch()
 
 
 def extract_note(extractor, note):
     marks = [mark for mark in _ARMED if mark in note.text]
-    if "SLOW" in _ARMED:
-        time.sleep(0.005)
-    if "PAUSE" in marks:  # long enough for the run to save its work
+    if "AWAIT" in marks:  # a worker, which then gets the next batch
+        while len(list(Path().glob("*.loaded"))) < 2:
+            time.sleep(0.02)
+    if {"PAUSE", "AWAIT"} & set(marks):  # long enough for the run to save its work
         time.sleep(0.55)
     if "RAISE" in marks:
         raise IndexError(note.text)
     if "KILL" in marks:
         os.kill(os.getpid(), signal.SIGKILL)
+    if {"SIGN", "HANG"} & set(marks):
+        Path(f"{os.getpid()}.signed").touch()
     if "HANG" in marks:
-        Path("hanging").touch()
-        time.sleep(60)
-    if "SIGN" in _ARMED:
-        Path(f"{os.getpid()}.pid").touch()
+        time.sleep(120)
     return _extract_note(extractor, note)
 
 
-Extractor.extract_note = extract_note
+Extractor.__init__, Extractor.extract_note = load, extract_note
