@@ -61,6 +61,20 @@ def write_mentions(path: Path, count: int, drugs_each: int) -> None:
         )
 
 
+def measure(command: list[str | Path]) -> tuple[float, float, float]:
+    """Return the seconds, the seconds of CPU, and the peak gigabytes of a command with all of its workers."""
+    started, kilobytes = time.perf_counter(), 0
+    process = subprocess.Popen(command, start_new_session=True)
+    while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
+        sizes = subprocess.run(["ps", "-o", "rss=", "-s", str(process.pid)], capture_output=True).stdout
+        kilobytes = max(kilobytes, sum(map(int, sizes.split())))
+        time.sleep(0.5)
+    _, status, usage = ended
+    if status:
+        sys.exit("medtrail timeline failed")
+    return time.perf_counter() - started, usage.ru_utime + usage.ru_stime, kilobytes * 1024 / 1e9
+
+
 def main() -> None:
     """Print the wall time, CPU time and peak memory of one run."""
     parser = argparse.ArgumentParser(description=__doc__)
@@ -74,12 +88,8 @@ def main() -> None:
     if not mentions.exists():
         write_mentions(mentions, options.mentions, drugs_each)
     command = [sys.executable, "-m", "medtrail", "timeline", mentions, "-o", options.folder / f"out.{options.format}"]
-    started = time.perf_counter()
-    _, status, usage = os.wait4(subprocess.Popen(command).pid, 0)
-    if status:
-        sys.exit("medtrail timeline failed")
-    wall, cpu = time.perf_counter() - started, usage.ru_utime + usage.ru_stime
-    print(f"{options.mentions:,} mentions: {wall:.0f} s, {cpu:.0f} s of CPU, {usage.ru_maxrss / 1e6:.2f} GB at most")
+    wall, cpu, memory = measure(command)
+    print(f"{options.mentions:,} mentions: {wall:.0f} s, {cpu:.0f} s of CPU, {memory:.2f} GB at most")
 
 
 if __name__ == "__main__":

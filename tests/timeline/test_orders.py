@@ -12,7 +12,9 @@ def compare(command, mention_file, story, tmp_path):
     def with_orders(lines, orders, *options, header="patient_id,drug,start,end"):
         (tmp_path / "orders.csv").write_text("\n".join([header, *orders]))
         output = tmp_path / "out.csv"
-        return command("timeline", mention_file(story(*lines)), "--orders", tmp_path / "orders.csv", "-o", output, *options)
+        return command(
+            "timeline", mention_file(story(*lines)), "--orders", tmp_path / "orders.csv", "-o", output, *options
+        )
 
     return with_orders
 

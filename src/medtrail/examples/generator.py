@@ -14,7 +14,7 @@ from medtrail.examples.therapies import REASON_WORDS, SUPPLEMENTS, THERAPIES, Th
 from medtrail.writing.columns import Row
 from medtrail.writing.tables import print_rows
 
-PATIENTS = 700
+PATIENTS = 1000
 SEED = 7
 _NOTE_COLUMNS = {"note_id": str, "patient_id": str, "note_date": date, "text": str}
 _ORDER_COLUMNS = {"patient_id": str, "drug": str, "start": date, "end": date}
@@ -47,12 +47,14 @@ class FictionalPatient:
         self._listed: dict[date, list[str]] = defaultdict(list)
         chances = dict(SUPPLEMENTS)
         for therapy in THERAPIES.values():
-            if random.random() < therapy.users:
+            if random.random() < therapy.users and not self._has_taken(therapy):
                 self._take(therapy, random.choice(self._visits[:2]), is_new=random.random() < 0.8)
                 chances |= therapy.supplements
         for name, chance in chances.items():
             if random.random() < chance:
                 self._sentences[random.choice(self._visits[:2])].append(f"Takes {name} daily.")
+                if random.random() < 0.3:
+                    self._sentences[self._visits[-1]].append(f"Stopped {name} because it did not help.")
         if random.random() < 0.2:
             self._sentences[self._visits[0]].append(random.choice(_NO_EPISODE))
         self.notes = [self._note(number, visit) for number, visit in enumerate(self._visits, 1)]
@@ -60,7 +62,7 @@ class FictionalPatient:
     def _note(self, number: int, visit: date) -> Row:
         lines = ["FICTIONAL PATIENT", " ".join([self._random.choice(_OPENINGS), *self._sentences[visit]])]
         if self._listed[visit]:
-            lines += ["", "Current medications:", *self._listed[visit]]
+            lines += ["", "Current medications:", *(f"- {item}" for item in self._listed[visit])]
         return f"{self.patient_id}-{number}", self.patient_id, visit, "\n".join(lines)
 
     def _take(self, therapy: Therapy, start: date, is_new: bool) -> None:
@@ -81,14 +83,19 @@ class FictionalPatient:
                 self._listed[visit].append(f"{name} {therapy.dose}")
         if told:
             self._stop(therapy, course, name, end, told)
-        is_closed = random.random() < 0.6
-        self.orders.append((self.patient_id, f"{name} {therapy.dose}", start, course.end if is_closed else None))
+        if random.random() < 0.9:  # the others were prescribed elsewhere
+            late = timedelta(random.choice((0, 0, 2, 90)))
+            closed = course.end + late if course.end and random.random() < 0.7 else None
+            self.orders.append((self.patient_id, f"{name} {therapy.dose}", start, closed))
 
     def _stop(self, therapy: Therapy, course: Course, name: str, end: date, told: date) -> None:
         random = self._random
         course.reason = self._weighted(therapy.reasons)
         because = random.choice(REASON_WORDS[course.reason]).format(effect=self._weighted(therapy.side_effects))
-        if course.reason == "switch" or (course.reason in ("adverse_event", "ineffective") and random.random() < 0.45):
+        switches = course.reason == "switch" or (
+            course.reason in ("adverse_event", "ineffective") and random.random() < 0.45
+        )
+        if switches and therapy.replacements:
             replacement = THERAPIES[random.choice(therapy.replacements)]
             course.end, sentence = told, f"Switched from {name} to {replacement.names[0]} today{because}."
             self._take(replacement, told, is_new=False)
@@ -102,6 +109,9 @@ class FictionalPatient:
                 self._sentences[following].append(sentence)
             if random.random() < 0.1:  # nobody tidied the list
                 self._listed[following].append(f"{name} {therapy.dose}")
+
+    def _has_taken(self, therapy: Therapy) -> bool:
+        return any(course.drug == therapy.names[0] for course in self.courses)
 
     def _weighted(self, weights: dict[str, int]) -> str:
         return self._random.choices(list(weights), list(weights.values()))[0]

@@ -9,11 +9,11 @@ class Therapy:
 
     names: tuple[str, ...]  # the ingredient, then brands
     dose: str
-    users: float = 0.0
-    stopping: float = 0.0
+    users: float = 0.0  # apart from those who switch to it
+    stopping: float = 0.5
     mean_days: int = 200
-    reasons: dict[str, int] = field(default_factory=dict)
-    side_effects: dict[str, int] = field(default_factory=dict)
+    reasons: dict[str, int] = field(default_factory=lambda: {"adverse_event": 1, "access": 1})
+    side_effects: dict[str, int] = field(default_factory=lambda: {"headache": 1})
     replacements: tuple[str, ...] = ()
     supplements: dict[str, float] = field(default_factory=dict)  # beyond those that anyone may take
 
@@ -81,16 +81,23 @@ _ALL = (
         replacements=("apixaban",),
         supplements={"ginkgo": 0.25, "turmeric": 0.14},
     ),
-    Therapy(("tirzepatide", "Mounjaro"), "2.5 mg weekly"),
-    Therapy(("dulaglutide", "Trulicity"), "0.75 mg weekly"),
-    Therapy(("empagliflozin", "Jardiance"), "10 mg daily"),
+    Therapy(("tirzepatide", "Mounjaro"), "2.5 mg weekly", users=0.06),
+    Therapy(("dulaglutide", "Trulicity"), "0.75 mg weekly", users=0.04),
+    Therapy(("empagliflozin", "Jardiance"), "10 mg daily", users=0.07),
     Therapy(("rosuvastatin", "Crestor"), "5 mg daily"),
     Therapy(("losartan",), "50 mg daily"),
     Therapy(("bupropion", "Wellbutrin"), "150 mg daily"),
     Therapy(("apixaban", "Eliquis"), "5 mg twice daily"),
 )
 THERAPIES = {therapy.names[0]: therapy for therapy in _ALL}
-SUPPLEMENTS = {"vitamin D": 0.20, "fish oil": 0.13, "melatonin": 0.07, "turmeric": 0.05, "ginkgo": 0.04}
+SUPPLEMENTS = {
+    "vitamin D": 0.20,
+    "fish oil": 0.13,
+    "melatonin": 0.07,
+    "turmeric": 0.05,
+    "ginkgo": 0.04,
+    "St. John's wort": 0.03,
+}
 REASON_WORDS = {
     "adverse_event": (" because of {effect}", " due to {effect}"),
     "contraindication": (" because of reduced kidney function",),

@@ -12,6 +12,7 @@ from medtrail.timeline.episodes import DISCONTINUED, ONGOING, Episode
 from medtrail.timeline.observation import BOUND
 from medtrail.timeline.patients import Patient
 
+_LONGEST_PHRASE = 6  # words
 _FILLER = re.compile(r"^\W*(?:(?:a|an|the|his|her|their)\s+)?|\W+$")
 
 
@@ -54,7 +55,9 @@ class Tally:
 
 
 def _plain(phrase: str) -> str:
-    return _FILLER.sub("", " ".join(phrase.lower().split()))
+    """Return the form in which a phrase is counted. A long one is not: it would be a sentence from a note."""
+    words = _FILLER.sub("", phrase.lower()).split()
+    return " ".join(words) if len(words) <= _LONGEST_PHRASE else ""
 
 
 def _exclusion(first: Episode, last_note: str) -> str:

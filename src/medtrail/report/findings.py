@@ -19,9 +19,10 @@ class Curve:
     steps: Sequence[Step] = ()
 
     @property
-    def half_stopped_by(self) -> int | None:
-        """The first day shown on which the curve is at or under one half."""
-        return next((step.day for step in self.steps if step.survival <= 0.5), None)
+    def around_median(self) -> tuple[int, int] | None:
+        """The days of the last step above one half and of the next. If no step is left out, that is the median."""
+        days = [0, *(step.day for step in self.steps)]
+        return next(((days[at], step.day) for at, step in enumerate(self.steps) if step.survival <= 0.5), None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +48,11 @@ class Group:
     def stopped(self) -> Share | None:
         """The users who stopped it at least once."""
         return self.outcome.share("stopped")
+
+    @property
+    def has_details(self) -> bool:
+        """Whether there is more to show than the numbers who used and stopped it."""
+        return bool(self.reasons.shown or self.switches.shown or self.curve.steps)
 
 
 @dataclass(frozen=True, slots=True)

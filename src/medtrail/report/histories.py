@@ -2,6 +2,8 @@
 
 import re
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 
 from medtrail.report.charts import Calendar
 from medtrail.report.interactions import Interaction
@@ -42,8 +44,9 @@ def marker_day(one: Observation) -> str:
 
 def highlighted(one: Observation) -> list[tuple[str, str]]:
     """Cut a sentence into pieces, each with its role: `name`, `reason` or none."""
-    roles = {words: role for words, role in ((one.reason_text, "reason"), (one.text, "name")) if words}
-    if not roles:
-        return [(one.sentence, "")]
-    pattern = "|".join(map(re.escape, roles))
-    return [(piece, roles.get(piece, "")) for piece in re.split(f"({pattern})", one.sentence) if piece]
+    roles = [""] * len(one.sentence)
+    for words, role in ((one.reason_text, "reason"), (one.text, "name")):
+        for match in re.finditer(re.escape(words), one.sentence):
+            roles[match.start() : match.end()] = [role] * len(words)
+    pieces = groupby(zip(one.sentence, roles, strict=True), itemgetter(1))
+    return [("".join(letter for letter, _ in piece), role) for role, piece in pieces]
