@@ -61,3 +61,9 @@ def test_no_day_is_made_up(save, read, value):
     notes, log = read(save("n.csv", f"text,note_date\na,{value}\nb,NULL\nc,\n"))
     assert [note.note_date for note in notes] == [None] * 3
     assert log.warnings[0].endswith("line 2: note_date is not a whole date, and was not used")
+
+
+def test_a_short_year_may_come_first():
+    with pytest.raises(MedtrailError, match="day and year cannot be told apart"):
+        dates_of("24-03-25")
+    assert dates_of("24-03-25", date_order="ymd") == dates_of("03-25-24") == [date(2024, 3, 25)]

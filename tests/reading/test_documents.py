@@ -97,6 +97,7 @@ def test_word_keeps_blank_lines_and_table_rows(save, read):
         ("cut.pdf", FORMATS["pdf"][:200], "damaged"),
         ("cut.docx", FORMATS["docx"][:200], "damaged"),
         ("empty.docx", b"", "damaged"),
+        ("cut.rtf", FORMATS["rtf"][:30], "cut short"),
         ("scan.tif", b"II*\0", "OCR"),
         ("old.doc", b"\xd0\xcf\x11\xe0", "save it as"),
         ("noise.txt", bytes(range(256)) * 4, "binary"),

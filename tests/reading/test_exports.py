@@ -65,11 +65,12 @@ def test_rtf_is_read_after_its_chunks_are_joined(save, read):
 
 
 def test_chunks_that_do_not_add_up(save, read):
-    rows = "A1,1,5,one\nA1,3,5,three\nB1,1,5,this\nB1,1,5,that\nC1,1,5,one\nC1,2,?,two, unquoted\n"
+    rows = "A1,1,5,one\nA1,3,5,three\nB1,1,5,this\nB1,1,5,that\nC1,1,5,one\nC1,2,5,two, unquoted\n"
+    rows += "D1,1,5,one\nD1,2,,two\n"
     notes, log = read(save("n.csv", "NOTE_ID,LINE,NOTE_CSN_ID,NOTE_TEXT\n" + rows))
     assert [note.text for note in notes] == ["one three"]
     assert "lines are missing" in log.warnings[0]
-    assert [unreadable.note_id for unreadable in log.unreadable()] == ["B1", "C1"]
+    assert [unreadable.note_id for unreadable in log.unreadable()] == ["B1", "C1", "D1"]
 
 
 def test_metadata_gives_patients_dates_and_deletions(save, read):

@@ -21,7 +21,7 @@ R1\tBecause Arg1:T1 Arg2:T2\t
 
 
 def test_json_lines(save):
-    mention = {**MENTION, "reason_start": 27, "reason_end": 32}
+    mention = {**MENTION, "reason_start": 27.0, "reason_end": 32}
     notes = [
         {"note_id": 7, "patient_id": "007", "note_date": "2024-03-04", "text": TEXT, "mentions": [mention]},
         {"text": "Nothing.", "mentions": []},

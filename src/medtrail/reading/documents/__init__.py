@@ -8,7 +8,7 @@ from base64 import b64decode
 from collections.abc import Callable
 
 from medtrail.reading.documents.docx import docx_text
-from medtrail.reading.documents.markup import html_text, plain_text
+from medtrail.reading.documents.markup import html_text, is_rtf, plain_text
 from medtrail.reading.documents.pdf import pdf_text
 from medtrail.reading.files import (
     DOCUMENT_LIMIT,
@@ -44,7 +44,7 @@ def document_text(data: bytes, kind: str, encoding: str | None, warn: Callable[[
         raise UnreadableError(f"not a {'PDF' if kind.endswith('pdf') else 'DOCX'} file, or a damaged one")
     text = decode(data, encoding)
     sample = text[:_SAMPLE].rstrip("\0")
-    if len(_CONTROLS.findall(sample)) > 2 + len(sample) // 20:
+    if len(_CONTROLS.findall(sample)) > 2 + len(sample) // 20 and not is_rtf(text):
         raise UnreadableError("binary data, not text; if it is text, name its encoding with --encoding")
     return html_text(text) if kind.endswith(("html", "htm")) else plain_text(text, fragments=False)
 

@@ -17,6 +17,7 @@ _INLINE = frozenset("br span b i u s a em strong font sub sup img tbody thead he
 _TAGS = "|".join(sorted(_LINES | _CELLS | _HIDDEN | _INLINE))
 
 _RTF_START = re.compile(r"\s*\{\\rtf")
+_RTF_ESCAPE = re.compile(r"\\[\\{}]")
 _HTML_START = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
 _HTML_TAG = re.compile(rf"</(?:{_TAGS})>|<br ?/?>|^\s*<(?:p|div)>", re.IGNORECASE)
 _LAYOUT_TAG = re.compile(r"<(?:br|p|div|li|tr)\b", re.IGNORECASE)
@@ -49,6 +50,9 @@ def rtf_text(source: str) -> str:
     """Return the text of an RTF document."""
     from striprtf.striprtf import rtf_to_text
 
+    groups = _RTF_ESCAPE.sub("", source)
+    if groups.count("{") > groups.count("}") and "\\bin" not in groups:
+        raise UnreadableError("RTF that is cut short")
     try:
         text: str = rtf_to_text(source, errors="replace")
     except Exception:  # striprtf has no error of its own
@@ -62,7 +66,7 @@ def html_text(source: str, *, keep_lines: bool = False) -> str:
     """Return HTML's text as a browser lays it out: a line for each block, item and table row."""
     parser = _HtmlText(keep_lines)
     try:
-        parser.feed(source)
+        parser.feed(_without_unclosed(_without_unclosed(source, "<!--", "-->"), "<", ">"))
         parser.close()
     except AssertionError:  # how html.parser rejects a broken declaration
         raise UnreadableError("damaged HTML") from None
@@ -70,6 +74,12 @@ def html_text(source: str, *, keep_lines: bool = False) -> str:
     if not text and parser.has_picture:
         raise UnreadableError("a picture and no text, perhaps a scan")
     return text
+
+
+def _without_unclosed(source: str, opening: str, closing: str) -> str:
+    """Make text of openings that nothing closes, each of which html.parser would follow to the end."""
+    closed, last, rest = source.rpartition(closing)
+    return closed + last + rest.replace(opening, "&lt;" + opening[1:])
 
 
 class _HtmlText(HTMLParser):

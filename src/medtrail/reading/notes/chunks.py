@@ -10,6 +10,8 @@ from medtrail.reading.log import ReadingLog, UnreadableError
 from medtrail.reading.notes.facts import Facts
 from medtrail.reading.spill import Spill
 
+UNSURE_VERSION = "~"  # starts a version that is no number or date, and sorts after those that are
+_NO_LATEST = "its latest version cannot be told, since the version on one of its rows is not readable"
 _LONGEST_CUT_AT_A_WORD = 1950  # characters
 _FACTS_START = -len(Facts._fields)
 
@@ -39,18 +41,25 @@ class ChunkPool:
     def notes(self, log: ReadingLog) -> Iterator[list[Chunk]]:
         """Yield the chunks of each note's latest version in line order, and the notes in order of first appearance."""
         self._kept.run("CREATE INDEX by_note ON kept (note_id, version, line)")
-        notes = "SELECT note_id, max(version), count(DISTINCT version) FROM kept GROUP BY note_id ORDER BY min(rowid)"
-        for note_id, latest, versions in self._kept.run(notes):
-            if versions > 1:
-                log.left_out["replaced by a later version"] += versions - 1
-            rows = self._kept.run("SELECT * FROM kept WHERE note_id = ? AND version = ? ORDER BY line", note_id, latest)
-            chunks, size = [], 0
-            for row in rows:
-                chunks.append(chunk := Chunk._make((*row[:_FACTS_START], Facts._make(row[_FACTS_START:]))))
-                if (size := size + len(chunk.text)) > ROW_LIMIT:
-                    chunks = [chunks[0]._replace(fault=TOO_LONG)]
-                    break
+        versions = "min(version), max(version), count(DISTINCT version)"
+        notes = self._kept.run(f"SELECT note_id, {versions} FROM kept GROUP BY note_id ORDER BY min(rowid)")
+        for note_id, earliest, latest, count in notes:
+            chunks = self._version(note_id, latest)
+            if latest.startswith(UNSURE_VERSION) and not earliest.startswith(UNSURE_VERSION):
+                chunks = [chunk._replace(fault=chunk.fault or _NO_LATEST) for chunk in chunks]
+            elif count > 1:
+                log.left_out["replaced by a later version"] += count - 1
             yield chunks
+
+    def _version(self, note_id: str, version: str) -> list[Chunk]:
+        chunks, size = [], 0
+        for row in self._kept.run(
+            "SELECT * FROM kept WHERE note_id = ? AND version = ? ORDER BY line", note_id, version
+        ):
+            chunks.append(chunk := Chunk._make((*row[:_FACTS_START], Facts._make(row[_FACTS_START:]))))
+            if (size := size + len(chunk.text)) > ROW_LIMIT:
+                return [chunks[0]._replace(fault=TOO_LONG)]
+        return chunks
 
 
 def join_chunks(chunks: list[Chunk], log: ReadingLog) -> str:

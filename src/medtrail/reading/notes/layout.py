@@ -1,8 +1,9 @@
 """Which columns of a table hold a note's text, id, patient, date and state."""
 
-from datetime import date
+import math
 
 from medtrail.reading.log import well_formed
+from medtrail.reading.notes.chunks import UNSURE_VERSION
 from medtrail.reading.notes.facts import Facts
 from medtrail.reading.options import ReadOptions
 from medtrail.reading.tables.dates import DateColumn
@@ -26,7 +27,6 @@ VERSION_NAMES = "contact_date_real contact_num note_csn_id".split()  # the highe
 _FLAGS = {"in error": ("iserror", "error_yn", "in_error"), "deleted": ("deleted", "is_deleted", "deleted_yn")}
 _DELETION_NAMES = ("delete_instant_dttm", "deleted_at", "delete_date")
 _STATUS_NAMES = ("note_status", "note_status_c_name", "doc_status", "status")
-_PERHAPS_LATEST = "~"  # sorts after any date, so that a damaged chunk is never put aside as an earlier version
 _YES = frozenset({"1", "1.0", "y", "yes", "t", "true"})
 LEFT_OUT_BY_STATUS = {
     "deleted": "deleted",
@@ -102,9 +102,10 @@ class Layout:
     def version_of(self, row: Row) -> str:
         """Return a key that sorts the versions of a note, the latest last."""
         if row.fault:
-            return _PERHAPS_LATEST
-        day = self._contact_dates.read_or_none(row) if self._contact_dates else None
-        return " ".join([str(day or date.min), *(_sortable(row.text(column)) for column in self.versions)])
+            return UNSURE_VERSION
+        if self._contact_dates:
+            return str(self._contact_dates.read_or_none(row) or UNSURE_VERSION)
+        return " ".join(_sortable(row.text(column)) for column in self.versions)
 
     def left_out(self, row: Row) -> str:
         """Return why the row's note is to be left out, or the empty string."""
@@ -122,11 +123,12 @@ class Layout:
 
 def _number(text: str) -> float | None:
     try:
-        return float(text.replace(",", "."))
+        number = float(text.replace(",", "."))
     except ValueError:
         return None
+    return number if math.isfinite(number) else None
 
 
 def _sortable(text: str) -> str:
     number = _number(text)
-    return well_formed(text).rjust(24) if number is None else f"{number:024.4f}"
+    return UNSURE_VERSION + well_formed(text).rjust(24) if number is None else f"{number:024.4f}"

@@ -61,11 +61,14 @@ class DateColumn:
 def find_date_order(rows: Iterable[Row], column: str) -> str:
     """Work out from a whole column whether the day or the month comes first; fail if it shows both or neither."""
     proof: dict[str, str] = {}
-    doubt = ""
+    doubt = year_doubt = ""
+    may_be_year_first = True
     for row in rows:
         text = _date_part(row.get(column))
         readings = _readings(text)
         orders = [order for order in ("dmy", "mdy") if order in readings]
+        if orders and (may_be_year_first := may_be_year_first and "ymd" in readings and "-" in text):
+            year_doubt = year_doubt or f"{row.place}: day and year cannot be told apart in {column} ({text})"
         if len(orders) == 1:
             proof.setdefault(orders[0], f"{text} ({row.source.rpartition(' ')[2]} {row.number})")
             if len(proof) == 2:
@@ -75,6 +78,8 @@ def find_date_order(rows: Iterable[Row], column: str) -> str:
                 )
         elif orders and not doubt and readings["dmy"] != readings["mdy"]:
             doubt = f"{row.place}: day and month cannot be told apart in {column} ({text})"
+    if year_doubt and may_be_year_first:
+        raise MedtrailError(f"{year_doubt}; give --date-order ymd, dmy or mdy")
     if doubt and not proof:
         raise MedtrailError(f"{doubt}; give --date-order dmy or --date-order mdy")
     return next(iter(proof), "mdy")

@@ -12,7 +12,7 @@ from medtrail.reading.files import WHOLE_FILE_LIMIT, open_bytes, read_lines, rea
 from medtrail.reading.tables.rows import Row, Table
 
 _KEY_SEARCH = 1000  # records whose keys are taken as the columns
-_NO_RECORD = re.compile(r"\s*(?://.*|```\w*)?\s*")
+_NO_RECORD = re.compile(r"\s*+(?://.*+|```\w*)?\s*")
 _parse = json.JSONDecoder(strict=False).decode  # not strict: exports leave tabs in strings
 
 
