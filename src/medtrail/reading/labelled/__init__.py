@@ -1,4 +1,4 @@
-"""Read labelled notes: our JSON Lines, brat folders (ours and n2c2 CMED's), Label Studio exports and review projects."""
+"""Read labelled notes: our JSON Lines, a review project, brat (ours and CMED's) and Label Studio exports."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
