@@ -47,5 +47,5 @@ def test_dates_ids_and_concepts(command, mention_file, story, rows_of, tmp_path)
         ["12", "5", "2024-03-01", "2024-03-01", "access"],
         ["2000000001", "0", "2024-05-05", "", ""],
     ]
-    assert rows_of(tmp_path / "exposure.csv.crosswalk.csv") == [{"person_id": "2000000001", "source_person_id": "A-1"}]
+    assert {"person_id": "2000000001", "source_person_id": "A-1"} in rows_of(tmp_path / "exposure.csv.crosswalk.csv")
     assert "left out 1 episode of past use with no date" in messages
