@@ -144,6 +144,7 @@ def test_an_unreadable_note_is_listed_until_it_is_mended(extract, write_notes):
         ("notes.jsonl -o out.csv --format fhir", ".ndjson"),
         ("notes.jsonl -o damaged --format brat", "did not write"),
         ("notes.jsonl -o new --format brat --no-text", "--no-text"),
+        ("--text a -o . --format brat", "a new one inside it"),
         ("notes.jsonl --format xlsx", "-o"),
     ],
 )

@@ -59,6 +59,8 @@ class BratCollection(Format):
 
 def check_replaceable(folder: Path) -> None:
     """Refuse to replace a folder that holds anything but a collection just as it was written."""
+    if folder.resolve() == Path.cwd() or folder.is_mount():
+        raise MedtrailError(f"{folder}: this folder cannot be replaced: name a new one inside it")
     if not folder.is_dir() or not any(folder.iterdir()):
         return
     if not (folder / _CHECKSUM).is_file() or (folder / _CHECKSUM).read_bytes() != _checksum(folder):

@@ -43,8 +43,7 @@ class RunRecord:
 
 def beside(output: Path, ending: str) -> Path:
     """Return the path of one of the files that go with an output."""
-    output = output.resolve()
-    return output.with_name(output.name + ending)
+    return Path(f"{output.resolve()}{ending}")
 
 
 def save_record(output: Path, record: RunRecord, patients: Iterable[Row]) -> None:
