@@ -11,12 +11,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from medtrail.errors import MedtrailError
+from medtrail.formulas import guard, unguard
 from medtrail.reading.tables import read_table
 from medtrail.records import MENTION_COLUMNS, Note
 from medtrail.writing import workbook
 from medtrail.writing.choice import make_format
 from medtrail.writing.formats import QUOTING_COLUMNS
-from medtrail.writing.formulas import guard, unguard
 from medtrail.writing.tables import TABLE_FORMATS, print_rows, write_table
 
 FORMULAS = ["=1+1", "+1 tab", "- stop aspirin", "@SUM(A1)", " =1", "\t=1", "'=1", "-1+1", "{=1}"]

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from medtrail.errors import MedtrailError
+from medtrail.formulas import unguard
 from medtrail.reading.notes.layout import PATIENT_NAMES
 from medtrail.reading.tables import read_table
-from medtrail.writing.formulas import unguard
 
 
 def read_cohort(path: Path, patient_column: str | None = None) -> set[str]:

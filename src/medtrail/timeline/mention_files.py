@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from pyarrow import csv, json, parquet
 
 from medtrail.errors import MedtrailError
+from medtrail.formulas import FORMULA, unguard
 from medtrail.labels import EVENTS, KINDS, REASONS
 from medtrail.reading.files import suffix_of
 from medtrail.reading.log import well_formed
@@ -18,7 +19,6 @@ from medtrail.reading.tables import TABLE_SUFFIXES, Row, Table, read_table
 from medtrail.records import MENTION_COLUMNS
 from medtrail.timeline.date_columns import date_columns
 from medtrail.timeline.observation import MENTION_FIELDS
-from medtrail.writing.formulas import FORMULA, unguard
 
 FIELDS = (*MENTION_FIELDS, "model")
 SCHEMA = pa.schema([(name, {"start": pa.int64(), "planned": pa.bool_()}.get(name, pa.string())) for name in FIELDS])

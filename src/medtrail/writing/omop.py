@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from medtrail import __version__
+from medtrail.formulas import looks_like_formula
 from medtrail.records import Mention, Note
 from medtrail.writing.athena import ConceptIds
 from medtrail.writing.columns import Row
 from medtrail.writing.crosswalk import Crosswalk, crosswalk_beside
 from medtrail.writing.formats import Format, row_limit
-from medtrail.writing.formulas import looks_like_formula
 from medtrail.writing.tables import save_table
 
 NOTE_NLP = {

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from medtrail.errors import MedtrailError
+from medtrail.formulas import unguard
 from medtrail.writing.columns import Row
-from medtrail.writing.formulas import unguard
 from medtrail.writing.tables import save_table
 
 FORMAT = 1

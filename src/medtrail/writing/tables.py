@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TextIO
 
 from medtrail.errors import MedtrailError
+from medtrail.formulas import guard
 from medtrail.writing.columns import Columns, Row, arrow_schema
 from medtrail.writing.files import check_output, staged
-from medtrail.writing.formulas import guard
 
 TABLE_FORMATS = ("jsonl", "csv", "tsv", "parquet", "xlsx")
 TEXT_FORMATS = ("jsonl", "csv", "tsv")

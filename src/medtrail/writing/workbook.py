@@ -10,8 +10,8 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from medtrail.errors import MedtrailError
+from medtrail.formulas import looks_like_formula
 from medtrail.writing.columns import Columns, Row
-from medtrail.writing.formulas import looks_like_formula
 
 ROW_LIMIT = 1_048_575  # Excel's, less the header
 TOO_MANY_ROWS = f"an Excel sheet holds {ROW_LIMIT:,} rows, and there are more: write .parquet or .csv"

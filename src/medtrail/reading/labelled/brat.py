@@ -6,13 +6,13 @@ from functools import cache
 from pathlib import Path
 
 from medtrail.errors import MedtrailError
+from medtrail.formulas import unguard
 from medtrail.reading.files import decode
 from medtrail.reading.labelled.checks import NoteFields, checked_label, checked_note, is_reason_text, reason_span
 from medtrail.reading.labelled.cmed import cmed_labels, is_cmed
 from medtrail.reading.labelled.standoff import Span, parse_standoff
 from medtrail.reading.tables import read_table
 from medtrail.records import Label, LabelledNote, Note
-from medtrail.writing.formulas import unguard
 
 INDEX = "notes.csv"  # each file's note id, patient and date, as `--format brat` writes them
 
