@@ -20,6 +20,7 @@ MARKS = {"stated": "", "relative": "~", "bound": "<", "": ""}
 START = "2024-01-10 start! | Start lisinopril."
 COUGH = "why=adverse_event words=cough"
 STORY = f"stop {COUGH} | Lisinopril was stopped for cough."
+ORDER = f"stop! {COUGH} | Stop lisinopril because of cough."
 
 CASES = {
     "an order is dated by its note": ([START], ["2024-01-10.. ongoing"]),
@@ -103,7 +104,19 @@ CASES = {
         [START, f"2024-03-01 {STORY}", "2024-04-01 restart!", f"2024-05-01 {STORY}", "2024-05-01 continue"],
         ["2024-01-10..<2024-03-01 discontinued adverse_event", "2024-04-01.. ongoing"],
     ),
-    "nor does one told in other words": (
+    "nor does a copied order, where use goes on": (
+        [START, f"2024-03-01 {ORDER}", "2024-04-01 restart!", f"2024-05-01 {ORDER}", "2024-06-01 continue"],
+        ["2024-01-10..2024-03-01 discontinued adverse_event", "2024-04-01.. ongoing"],
+    ),
+    "a copied start is no restart": (
+        [
+            "2024-01-10 start on=2024-01-10 | Started lisinopril 10 mg today.",
+            "2024-03-01 stop!",
+            "2024-04-01 start on=2024-04-01 | Started lisinopril 10 mg today.",
+        ],
+        ["2024-01-10..2024-03-01 discontinued unknown conflict"],
+    ),
+    "a stop that is told in other words does not end the restart": (
         [START, f"2024-03-01 {STORY}", "2024-04-01 restart!", f"2024-05-01 past {COUGH}", "2024-06-01 continue"],
         ["2024-01-10..<2024-03-01 discontinued adverse_event", "2024-04-01.. ongoing"],
     ),

@@ -1,6 +1,6 @@
 """Put one patient's observations of one drug in the order in which things happened."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from datetime import date, timedelta
 from itertools import groupby, pairwise
 from operator import attrgetter
@@ -31,9 +31,8 @@ def in_time_order(seen: list[Observation]) -> list[Observation]:
             for _, told_together in groupby(changes, _by_note_date):
                 _order_within_day(list(told_together))
         mark_retellings(changes)
-    for change in changes:
-        if change.earliest < change.latest and not change.repeats:
-            _place_vague(change, seen)
+    if vague := [one for one in changes if one.earliest < one.latest and not one.repeats]:
+        _place_vague(vague, seen)
     return sorted(seen, key=_by_place)
 
 
@@ -70,21 +69,27 @@ def _put_before(one: Observation, other: Observation) -> None:
         one.stage = _FIRST
 
 
-def _place_vague(change: Observation, seen: list[Observation]) -> None:
-    """Move a date such as "in 2023" to the first day that it can mean and that fits the other notes."""
-    if change.event == "start":
-        return
-    last = bisect_right(seen, change.note_date, key=_by_note_date)
-    if change.event == "restart":
-        ends = [one.day for one in seen[:last] if one.event in ENDINGS and not one.repeats]
-        if ends and change.day < min(ends) <= change.latest:
-            change.day = min(ends)
-        return
-    for one in seen[bisect_left(seen, change.day, key=_by_note_date) : last]:
-        if one.repeats or one is change or one.day > change.latest:
+def _place_vague(vague: list[Observation], seen: list[Observation]) -> None:
+    """Move each date such as "in 2023" to the first day that it can mean and that fits the other notes."""
+    for one in vague:
+        if one.event in ENDINGS:
+            _move_after_use(one, seen)
+    if restarts := [one for one in vague if one.event == "restart"]:
+        first_end = min((one.day for one in seen if one.event in ENDINGS and not one.repeats), default="")
+        for one in restarts:
+            if one.day < first_end <= one.latest and first_end < one.note_date:
+                one.day = first_end
+
+
+def _move_after_use(ending: Observation, seen: list[Observation]) -> None:
+    for at in range(bisect_left(seen, ending.day, key=_by_note_date), len(seen)):
+        one = seen[at]
+        if one.note_date > ending.note_date:
+            break
+        if one.repeats or one is ending or one.day > ending.latest:
             continue
         if one.event == "restart" or one.event in ENDINGS:
             break
-        is_earlier_note = one.note_date < change.note_date
+        is_earlier_note = one.note_date < ending.note_date
         if (one.event in STARTS and (is_earlier_note or one.basis != BOUND)) or (one.event in USES and is_earlier_note):
-            change.day = max(change.day, one.day)
+            ending.day = max(ending.day, one.day)

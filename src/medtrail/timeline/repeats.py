@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from itertools import groupby
 from operator import attrgetter
 
-from medtrail.timeline.observation import BOUND, CHANGES, Observation
+from medtrail.timeline.observation import BOUND, CHANGES, STARTS, STOPS, USES, Observation
 
 _SHORTEST_COPY = 4  # words; a shorter sentence is written again by chance
 # The events that a later telling may stand for: a second "start" may be a restart, but a restart is not the start.
@@ -23,27 +23,36 @@ _by_day = attrgetter("day")
 def mark_copies(seen: list[Observation], changes: list[Observation]) -> None:
     """Find sentences that are copied forward, whose "today" and "two weeks ago" belong to the first note.
 
-    An order can rightly be given again in the same words, so it is a copy only if the note before held it too.
+    A sentence is a copy if the note before held it too, or if an earlier note did and it is unlikely to be news.
     """
     words = {one: " ".join(one.sentence.lower().split()) for one in changes if one.sentence}
     if len(set(words.values())) == len(words):
         return
-    stories: dict[tuple[str, str], Observation] = {}
+    last_listed = max((one.note_date for one in seen if one.event in USES), default="")
+    earlier: dict[tuple[str, str], Observation] = {}
     previous: dict[tuple[str, str], Observation] = {}
     for _, told_together in groupby(seen, attrgetter("note_date")):
         current: dict[tuple[str, str], Observation] = {}
         for one in told_together:
             if one.event in CHANGES and one.sentence:
                 key = (one.event, words[one])
-                one.repeats = previous.get(key) or stories.get(key)
+                one.repeats = previous.get(key)
+                if not one.repeats and key in earlier and _is_old_news(one, last_listed):
+                    one.repeats = earlier[key]
                 current.setdefault(key, one.repeats or one)
-        for key, one in current.items():
-            if one.reason == "completed":
-                stories.clear()  # the next course may well be written up in the same words
-                break
-            if one.is_report and key[1].count(" ") + 1 >= _SHORTEST_COPY:
-                stories[key] = one
+        earlier.update(current)
+        if current and any(one.reason == "completed" for one in current.values()):
+            earlier.clear()  # the next course may well be written up in the same words
         previous = current
+
+
+def _is_old_news(one: Observation, last_listed: str) -> bool:
+    """An order, or a stop "today", can rightly come again in the same words, but not if use simply goes on."""
+    if len(one.sentence.split()) < _SHORTEST_COPY:
+        return False
+    if one.event in STARTS:
+        return one.is_report or (one.event == "start" and not one.planned)
+    return one.is_report or (one.event in STOPS and one.note_date < last_listed)
 
 
 def mark_retellings(changes: list[Observation]) -> None:
