@@ -101,6 +101,8 @@ class Loader:
                 day = str(note.note_date)
                 _, first, last = spans.get(note.patient_id, ("", day, day))
                 spans[note.patient_id] = note.patient_id, min(first, day), max(last, day)
+                if found and not found[0].event:
+                    raise MedtrailError(f"the model {found[0].model} tells no events, and episodes are made of them")
                 yield from found
 
         self.store.add_mentions(mention_files.as_batches(map(_fields_of, mentions())))
