@@ -61,7 +61,8 @@ class Deal:
             for pile in piles.values()
             for rank, note in enumerate(sorted(pile, key=lambda note: _shuffled(note, seed)))
         }
-        self._ranks, self._places = np.array([places[note] for note, _ in rows]).reshape(-1, 2).T
+        self._ranks = np.array([places[note][0] for note, _ in rows])
+        self._places = np.array([places[note][1] for note, _ in rows])
 
     def share(self, share: float) -> Mask:
         """Pick about this share of the notes."""

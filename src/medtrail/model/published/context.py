@@ -9,10 +9,10 @@ from medtrail.text.document import Document
 NAME = "X"  # stands for the name itself: every other word is in lower case
 REACH = 60  # tokens each side of a name, where its sentence runs on beyond that
 
-# Stock lists also hold no, not, never, off, on, from, if and was, all of which change a status.
+# Stock lists also hold "no", "not", "never", "off", "on", "and", "if" and "was", all of which change a status.
 _STOP_WORDS = frozenset(
     """a an the this that these those some any all both each i me my we us our you your he him his she her it its they
-    them their who whom which there here of in at as by and or also then so very just please been being be do does did
+    them their who whom which there here of in at as by or also then so very just please been being be do does did
     has have had patient patient's i've i'm she's he's it's we've""".split()
 )
 

@@ -20,7 +20,7 @@ DISCONTINUED = "discontinued"
 
 
 class SevrModel:
-    """Decides for a whole sentence: all of its names are discontinued, for one category of reason, or have no status."""
+    """Decides for a whole sentence: all its names are discontinued, with one category, or have no status."""
 
     def __init__(self, manifest: dict[str, Any], contents: dict[str, bytes]) -> None:
         require_extra("study", "simplemma")
