@@ -1,6 +1,5 @@
-"""Have teachers answer a pack, for a student to learn from."""
+"""Have a teacher answer a pack, for a student to learn from."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 import torch
@@ -16,12 +15,10 @@ _LABEL_SHARE = 0.5
 _BATCH_WORDS = 60_000
 
 
-def taught(teachers: Iterable[Network], batches: Batches) -> Pack:
-    """Return the pack with the teachers' mean answers, mixed with its own labels where it has them."""
-    predictions = [predict(teacher, batches, _BATCH_WORDS) for teacher in teachers]
-    answers = torch.stack([answers_from(scores / _TEMPERATURE) for scores, _ in predictions]).mean(0)
+def taught(teacher: Network, batches: Batches) -> Pack:
+    """Return the pack with the teacher's answers, mixed with its own labels where it has them."""
+    scores, spans = predict(teacher, batches, _BATCH_WORDS)
     share = _LABEL_SHARE * batches.answers[:, KIND].sum(1, keepdim=True)
-    answers = share * batches.answers + (1 - share) * answers
-    spans = torch.stack([spans for _, spans in predictions]).median(0).values
+    answers = share * batches.answers + (1 - share) * answers_from(scores / _TEMPERATURE)
     spans = torch.where(batches.spans == UNKNOWN_SPAN, spans, batches.spans)
     return replace(batches.pack, answers=answers.cpu().numpy(), spans=spans.cpu().numpy())

@@ -55,10 +55,9 @@ _FORMS = [
         r"|this (?:morning|afternoon|evening|am))",
     )
 ]
-_ANY_DATE = re.compile(
-    rf"\d[/.-]\d\d?[/.-]\d\d|\d/\d|\b(?:19|20)\d\d\b|\b(?:{'|'.join(_MONTHS)}|ago|back|last|next|this|yester|to(?:day|mor|ni))"
-    rf"|day\b|\bin\s+{_COUNT}",
-    re.IGNORECASE,
+_ANY_DATE = re.compile(  # a quick test, on lower case, that spares most sentences the forms
+    rf"\b(?:\d+(?:/\d|[.-]\d\d?[.-]\d\d)|(?:19|20)\d\d\b|{_MONTH}|ago|back|last|next|this [mae]|to(?:day|mor|ni)|yester"
+    rf"|{'|'.join(_WEEKDAYS)}|in\s+{_COUNT}\s*{_UNIT})"
 )
 _NUMERIC = re.compile(r"(?<![\d/])(\d\d?)[/-](\d\d?)[/-](?:19|20)?\d\d\b")
 _BRITISH = re.compile(
@@ -84,7 +83,7 @@ def find_dates(text: str, note_date: date | None, *, day_first: bool = False, ah
     Phrases that need the note's date are left out without it. `day_first` settles 03/02/2024, and `ahead` whether
     "in March" or "on Monday" is the coming one or the last one.
     """
-    if not _ANY_DATE.search(text):
+    if not _ANY_DATE.search(text.lower()):
         return []
     taken: list[tuple[int, int]] = []
     phrases = []

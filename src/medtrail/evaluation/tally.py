@@ -24,7 +24,7 @@ def tally_note(labelled: LabelledNote, mentions: Sequence[Mention]) -> Tally:
     pairs = match_spans(labelled.labels, mentions)
     for label, mention in pairs:
         kind = label.kind if label else mention.kind if mention else ""
-        counts.update(_outcomes("kind", label and label.kind, mention and mention.kind))
+        counts.update(_outcomes("kind", label.kind if label else None, mention.kind if mention else None))
         if kind not in NAMED_KINDS:
             counts.update(_outcomes(f"{kind} discontinued", _ended(label), _ended(mention)))
     named = [label for label in labelled.labels if label.kind in NAMED_KINDS]
@@ -54,9 +54,9 @@ def full_sentences(document: Document) -> Iterator[tuple[int, int]]:
 
 
 def _named_outcomes(label: Label | None, mention: Mention | None) -> Iterator[Key]:
-    yield from _outcomes("mention", label and "mention", mention and "mention")
-    yield from _outcomes("status", label and STATUS_OF[label.event], mention and mention.status)
-    yield from _outcomes("event", label and label.event, mention and mention.event)
+    yield from _outcomes("mention", "mention" if label else None, "mention" if mention else None)
+    yield from _outcomes("status", STATUS_OF[label.event] if label else None, mention.status if mention else None)
+    yield from _outcomes("event", label.event if label else None, mention.event if mention else None)
     if label and mention and _ended(label) and _ended(mention):
         reason = label.reason or "unknown"
         yield from _outcomes("reason_category", CATEGORY_OF[reason], mention.reason_category)

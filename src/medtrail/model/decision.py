@@ -1,5 +1,7 @@
 """What a model says of a candidate, and how the encoder's scores become that."""
 
+import heapq
+import math
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -18,6 +20,7 @@ REASON = slice(EVENT.stop, EVENT.stop + len(REASONS))
 EVENT_STATUS = np.array([[STATUS_OF[event] == status for status in STATUSES] for event in EVENTS], np.float32)
 REASON_CATEGORY = np.array([[CATEGORY_OF[reason] == name for name in CATEGORIES] for reason in REASONS], np.float32)
 _LONGEST_REASON = 14
+_STARTS_TRIED = 4
 
 Scores = NDArray[np.float32]
 
@@ -48,44 +51,51 @@ class Model(Protocol):
 
 def decode(window: Window, scores: Scores, pointers: Scores) -> list[Decision]:
     """Read decisions from `scores` (targets x labels) and `pointers` (targets x 2 x positions)."""
-    kinds, events = softmax(scores[:, KIND]), softmax(scores[:, EVENT])
-    statuses = events @ EVENT_STATUS
     decisions = []
-    for row, candidate in enumerate(window.candidates):
-        is_mention = 1 - float(kinds[row, 0])
+    for row, odds in enumerate(np.exp(scores, dtype=np.float64).tolist()):
+        candidate, kinds = window.candidates[row], odds[KIND]
+        is_mention = 1 - kinds[0] / sum(kinds)
         if is_mention < 0.5:
             continue
-        # The likeliest status first, then its likeliest event: "stop" and "past" must not split their vote.
-        status = int(statuses[row].argmax())
-        event = EVENTS[int((events[row] * EVENT_STATUS[:, status]).argmax())]
+        event, chance = _likeliest(EVENTS, odds[EVENT], STATUS_OF)
         settled = candidate.source == LISTED or candidate.concept.kind == "unnamed"
-        kind = candidate.concept.kind if settled else KINDS[int(kinds[row, 1:-1].argmax())]
-        if kind == "unnamed" and event not in ENDINGS:
-            continue
+        kind = candidate.concept.kind if settled else KINDS[kinds.index(max(kinds[1:-1]), 1) - 1]
         reason, tokens = "", None
         if event in ENDINGS:
-            reasons = softmax(scores[row, REASON])
-            reason = REASONS[int((reasons * REASON_CATEGORY[:, (reasons @ REASON_CATEGORY).argmax()]).argmax())]
+            reason, _ = _likeliest(REASONS, odds[REASON], CATEGORY_OF)
             tokens = _reason_tokens(window, pointers[row], reason) if reason != "unknown" else None
-        confidence = round(is_mention * float(statuses[row, status]), 3)
-        category = CATEGORY_OF.get(reason, "")
-        decisions.append(Decision(candidate, kind, event, STATUSES[status], confidence, reason, category, tokens))
+        elif kind == "unnamed":
+            continue
+        confidence, category = round(is_mention * chance, 3), CATEGORY_OF.get(reason, "")
+        decisions.append(Decision(candidate, kind, event, STATUS_OF[event], confidence, reason, category, tokens))
     return decisions
 
 
-def softmax(scores: Scores) -> Scores:
-    """Return probabilities along the last axis."""
-    powers: Scores = np.exp(scores - scores.max(-1, keepdims=True))
-    return powers / powers.sum(-1, keepdims=True)
+def _likeliest(labels: tuple[str, ...], odds: list[float], group_of: dict[str, str]) -> tuple[str, float]:
+    """Return the likeliest label of the likeliest group, and that group's probability.
+
+    The group comes first, so that "stop" and "past" do not split their vote.
+    """
+    total, most = sum(odds), max(odds)
+    groups = dict.fromkeys(group_of.values(), 0.0)
+    for label, odd in zip(labels, odds, strict=True):
+        groups[group_of[label]] += odd
+    group = max(groups, key=groups.__getitem__)
+    label = labels[odds.index(most)]
+    if group_of[label] != group:
+        label = max((odd, label) for label, odd in zip(labels, odds, strict=True) if group_of[label] == group)[1]
+    return label, groups[group] / total
 
 
 def _reason_tokens(window: Window, pointers: Scores, reason: str) -> tuple[int, int] | None:
     """Return the likeliest run of words. Position 0 stands for a reason that is implied and has no words."""
-    spans = pointers[0][:, None] + pointers[1][None, :]
-    firsts, stops = np.array(window.tokens).T
-    lengths = stops[None, :] - firsts[:, None]
-    allowed = (lengths > 0) & (lengths <= _LONGEST_REASON)
-    allowed[0, :] = allowed[:, 0] = False
-    allowed[0, 0] = reason in ("completed", "switch", "patient_choice") or not allowed.any()
-    first, last = divmod(int(np.where(allowed, spans, -np.inf).argmax()), len(firsts))
-    return (int(firsts[first]), int(stops[last])) if first else None
+    (opening, closing), tokens = pointers.tolist(), window.tokens
+    may_be_implied = reason in ("completed", "switch", "patient_choice")
+    best, span = opening[0] + closing[0] if may_be_implied else -math.inf, None
+    for first in heapq.nlargest(_STARTS_TRIED, range(1, len(tokens)), key=opening.__getitem__):
+        for last in range(first, len(tokens)):
+            if tokens[last][1] - tokens[first][0] > _LONGEST_REASON:
+                break
+            if opening[first] + closing[last] > best:
+                best, span = opening[first] + closing[last], (tokens[first][0], tokens[last][1])
+    return span

@@ -1,5 +1,7 @@
 """Run the transformer encoder."""
 
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,8 @@ from medtrail.text.document import Document
 
 WEIGHTS = "encoder.onnx"
 TOKENIZER = "tokenizer.json"
+_OUTPUTS = ["scores", "pointers"]
+_REMEMBERED = 4096  # windows, about 30 MB
 
 
 class EncoderModel:
@@ -24,6 +28,8 @@ class EncoderModel:
         self._reach = Reach(**manifest["reach"])
         self._encoder = WordEncoder(Tokenizer.from_buffer(contents[TOKENIZER]))
         self._session = open_session(contents[WEIGHTS], device)
+        # Notes copy passages forward. The key is all that the encoder reads, so a hit changes no answer.
+        self.remembered = lru_cache(maxsize=_REMEMBERED)(self._run)
 
     def decide(self, document: Document, candidates: list[Candidate]) -> list[Decision]:
         """Return a decision for each candidate that is a mention, in order."""
@@ -32,8 +38,13 @@ class EncoderModel:
 
     def score(self, window: Window) -> tuple[Scores, Scores]:
         """Return a window's label scores and reason pointers."""
-        pieces, weights = self._encoder.encode(window.words)
-        targets = np.array(window.targets, np.int32)
-        inputs = {"pieces": pieces, "weights": weights, "features": feature_matrix(window), "targets": targets}
-        scores, pointers = self._session.run(None, inputs)
+        return self.remembered(tuple(window.words), tuple(window.features), window.section, tuple(window.targets))
+
+    def _run(
+        self, words: Sequence[str], features: Sequence[tuple[int, int]], section: str, targets: Sequence[int]
+    ) -> tuple[Scores, Scores]:
+        pieces, weights = self._encoder.encode(words)
+        matrix = feature_matrix(words, features, section)
+        inputs = {"pieces": pieces, "weights": weights, "features": matrix, "targets": np.array(targets, np.int32)}
+        scores, pointers = self._session.run(_OUTPUTS, inputs)
         return scores, pointers

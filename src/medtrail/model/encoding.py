@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from medtrail.model.features import FEATURE, FEATURES
-from medtrail.model.windows import Window
 from medtrail.text.cues import CUE_OF, SHORTHAND
 
 PIECES = 4
@@ -59,14 +58,14 @@ class WordEncoder:
         return np.array([*pieces, *padding, *[len(pieces) ** -0.5] * len(pieces), *padding], np.float32).tobytes()
 
 
-def feature_matrix(window: Window) -> NDArray[np.uint8]:
-    """Return positions x features, with a one where a feature holds."""
+def feature_matrix(words: Sequence[str], features: Sequence[tuple[int, int]], section: str) -> NDArray[np.uint8]:
+    """Return a window's positions x features, with a one where a feature holds."""
     width = len(FEATURES)
-    flat = bytearray(width * len(window.words))
-    flat[FEATURE[f"section {window.section}"] :: width] = b"\1" * len(window.words)
-    for position, feature in window.features:
+    flat = bytearray(width * len(words))
+    flat[FEATURE[f"section {section}"] :: width] = b"\1" * len(words)
+    for position, feature in features:
         flat[position * width + feature] = 1
-    for position, word in enumerate(window.words):
+    for position, word in enumerate(words):
         if word in _WORD_FEATURES:
             for feature in _WORD_FEATURES[word]:
                 flat[position * width + feature] = 1

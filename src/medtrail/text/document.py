@@ -1,5 +1,6 @@
 """A note's text, split once for all later stages."""
 
+import re
 from bisect import bisect_left, bisect_right
 
 from medtrail.text.lines import line_breaks
@@ -7,6 +8,7 @@ from medtrail.text.sections import Heading, find_headings
 from medtrail.text.sentences import sentence_starts
 from medtrail.text.tokens import tokenize
 
+_ODD_SPACE = re.compile(r"[\xa0\u2000-\u200a\u202f\u3000]")
 _NO_HEADING = Heading(0, 0, "", True)
 
 
@@ -16,6 +18,8 @@ class Document:
     def __init__(self, text: str) -> None:
         self.text = text
         self.words, self.starts, self.ends = tokenize(text)
+        if not text.isascii():
+            text = _ODD_SPACE.sub(" ", text)
         breaks = line_breaks(text)
         sentences = sentence_starts(text, breaks)
         self.line_starts = {self.token_at(end) for _, end in breaks}

@@ -3,7 +3,7 @@
 import re
 
 _NEWLINE = re.compile(r"[\n\r\f\v\u2028\u2029]\s*")
-_SPACES = re.compile(r"[ \t\xa0]{2,}|\t")
+_SPACES = re.compile(r"[ \t]{2,}|\t")
 LIST_MARK = re.compile(r"[-*•·▪●◦#>–]|\(?\d{1,2}[.)](?!\d)|\[[ xX]?\]")
 _HEADING_AHEAD = re.compile(r"[A-Z][A-Za-z/&]*(?: [A-Za-z/&]+){0,2}:")
 _OPEN_END = re.compile(

@@ -42,7 +42,8 @@ SECTIONS = ("", *_HEADINGS)
 MEDICATION_LISTS = frozenset(name for name in SECTIONS if name.endswith("medications"))
 _PATTERNS = {name: re.compile(pattern) for name, pattern in _HEADINGS.items()}
 _LABEL = re.compile(r"[\s#*=]{0,6}([A-Za-z][A-Za-z/&,'() \t-]{0,60}?)[ *]{0,3}:")
-_CAPITALS_LABEL = re.compile(r"(?<=[a-z\d.] )((?:[A-Z]{2,} ){0,3}[A-Z]{4,}|Allergies|Medications|Plan|Assessment):")
+_CAPITALS_LABEL = re.compile(r"(?<=[a-z\d.] )((?:[A-Z]{2,} ){0,3}[A-Z]{4,}|Allergies|Medications|Plan|Assessment):$")
+_COLON = re.compile(r":(?<=[A-Znst]:)")
 _PROSE = re.compile(r"\b(?:he|she|we|i|was|is|has|had|no|not|denies|with|any|takes?|stop|continue|all)\b")
 
 
@@ -98,7 +99,10 @@ def find_headings(text: str, sentence_starts: list[int], breaks: list[tuple[int,
 
 def _inner_starts(text: str, sentence_starts: list[int]) -> Iterator[int]:
     """Find headings that flattening has left inside a sentence. "Discharge Medications:" holds none."""
-    for match in _CAPITALS_LABEL.finditer(text):
+    for colon in _COLON.finditer(text):
+        match = _CAPITALS_LABEL.search(text, max(0, colon.start() - 60), colon.end())
+        if not match:
+            continue
         opening = sentence_starts[bisect_right(sentence_starts, match.start()) - 1]
         whole = _LABEL.fullmatch(text, opening, match.end())
         if not (whole and whole[1][0].isupper() and _section_named(whole[1])):

@@ -40,7 +40,9 @@ def pack(examples: Sequence[Example]) -> Pack:
     return Pack(
         vocabulary=list(numbers),
         words=words,
-        features=np.concatenate([np.packbits(feature_matrix(window), 1) for window in windows]),
+        features=np.concatenate(
+            [np.packbits(feature_matrix(window.words, window.features, window.section), 1) for window in windows]
+        ),
         lengths=np.array([len(window.words) for window in windows]),
         counts=np.array([len(window.targets) for window in windows]),
         targets=np.array([target for window in windows for target in window.targets]),
@@ -64,7 +66,8 @@ class Batches:
     def __init__(self, examples: Pack, encoder: WordEncoder, device: torch.device) -> None:
         self.pack = examples
         self._device = device
-        self._pieces, self._weights = map(self._put, encoder.encode(examples.vocabulary))
+        pieces, weights = encoder.encode(examples.vocabulary)
+        self._pieces, self._weights = self._put(pieces), self._put(weights)
         self._words, self._features, self._targets = map(
             self._put, (examples.words, examples.features, examples.targets)
         )
