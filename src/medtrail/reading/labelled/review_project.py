@@ -56,6 +56,11 @@ def read_project(folder: Path) -> Iterator[LabelledNote]:
         yield checked_note(Note(text, note_id, patient_id, date.fromisoformat(day) if day else None), labels, place)
 
 
+def count_checked(database: sqlite3.Connection) -> int:
+    """Count the notes that `read_project` yields."""
+    return int(database.execute(f"SELECT count(*) FROM ({_CHECKED})").fetchone()[0])
+
+
 def label_from(part: dict[str, Any], text: str, place: str) -> Label:
     """Return a stored mention as a label, or fail naming `place`."""
     return checked_label(text, place, *map(part.get, _LABEL_FIELDS))
