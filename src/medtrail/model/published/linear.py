@@ -23,6 +23,12 @@ class Linear:
         scores: Scores = np.array([1, *(features[feature] for feature in known)], np.float32) @ rows
         return scores
 
+    def probabilities(self, features: Mapping[str, float]) -> Scores:
+        """Return each class's probability, where the classifier is a logistic one."""
+        scores = self.scores(features)
+        odds: Scores = np.exp(scores - scores.max())
+        return odds / odds.sum()
+
     def predict(self, features: Mapping[str, float]) -> str:
         """Return the class with the highest score."""
         return self.classes[int(self.scores(features).argmax())]

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Any
 
 from medtrail.errors import require_extra
-from medtrail.model.decision import Decision, Scores
+from medtrail.model.decision import Decision
 from medtrail.model.published.candidates import sure_candidates
 from medtrail.model.published.context import NAME, Context
 from medtrail.model.published.linear import Linear
@@ -54,13 +54,7 @@ class MaxentModel:
         decisions = []
         for name in sure_candidates(document, candidates):
             features = Counter(maxent_features(Context.of(document, name.first, name.stop), self._window))
-            chances = softmax(self._statuses.scores(features))
+            chances = self._statuses.probabilities(features)
             status, confidence = self._statuses.classes[int(chances.argmax())], round(float(chances.max()), 3)
             decisions.append(Decision(name, name.concept.kind, event="", status=status, confidence=confidence))
         return decisions
-
-
-def softmax(scores: Scores) -> Scores:
-    """Return probabilities along the last axis."""
-    powers: Scores = np.exp(scores - scores.max(-1, keepdims=True))
-    return powers / powers.sum(-1, keepdims=True)
