@@ -28,8 +28,13 @@ def test_sentences_are_prepared_and_take_their_first_ending():
 
 def test_word_vectors_never_see_the_test():
     held_out = sentences_of([LabelledNote(Note("The rash has gone away.", "a1-0"), ())])
-    unlabelled = [Note("Other words of that note.", "a1"), Note("The rash has gone away. No pain at all.", "b")]
-    assert vector_text(unlabelled, 100, held_out) == [["no", "pain", "at", "all"]]
+    unlabelled = [
+        Note("The rash has gone away. Other words of that note.", "a1"),
+        Note("The rash has gone away. No pain at all.", "b"),
+        Note("Another note, same id.", "a1"),
+    ]
+    assert vector_text(unlabelled, 100, held_out) == [["no", "pain", "at", "all"], ["another", "note", "same", "id"]]
+    assert len(vector_text(unlabelled, 4, held_out)) == 1
 
 
 def test_binary_figures_worked_by_hand():

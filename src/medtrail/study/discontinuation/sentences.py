@@ -68,13 +68,13 @@ def vector_text(notes: Iterable[Note], limit: int, held_out: Sequence[Sentence] 
     held_notes, held_lemmas = {row.note for row in held_out}, {row.lemmas for row in held_out}
     sentences: list[list[str]] = []
     for note in notes:
-        if note.note_id in held_notes:
-            continue
         document = Document(note.text)
-        for first, stop in full_sentences(document):
-            if (words := lemmas(document.words[first:stop])) and " ".join(words) not in held_lemmas:
-                sentences.append(words)
-                limit -= len(words)
+        own = [words for first, stop in full_sentences(document) if (words := lemmas(document.words[first:stop]))]
+        kept = [words for words in own if " ".join(words) not in held_lemmas]
+        # An id alone proves nothing, as two files may each number their notes from 1.
+        if note.note_id not in held_notes or len(kept) == len(own):
+            sentences += kept
+            limit -= sum(map(len, kept))
         if limit <= 0:
             break
     return sentences
