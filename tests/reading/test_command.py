@@ -57,6 +57,7 @@ EXPORTED = {
     "flattened": CLEAN.replace("\n", "  "),
     "wrapped and flattened": wrapped(60, "   "),
     "capitals": CLEAN.upper(),
+    "no-break spaces": CLEAN.replace(" ", "\xa0"),
     "MIMIC-III marks": CLEAN.replace("She", "Ms. [**Known lastname 12**]").replace("ped", "ped on [**2150-3-4**]"),
     "MIMIC-IV marks": CLEAN.replace("She", "Ms. ___").replace("ped", "ped on ___ by Dr. ___"),
     "HTML": re.sub(r"(.*)\n", r"<p>\1</p>", CLEAN),
