@@ -135,3 +135,15 @@ def test_someone_elses_folder_is_not_replaced(command, mention_file, cohort, tmp
     (mine := tmp_path / "report_tables" / "mine.csv").write_text("a")
     status, message = command("report", mention_file(cohort(*GROUPS)), "-o", tmp_path / "report.html")
     assert status == 2 and "mine.csv" in message and mine.exists()
+
+
+def test_from_notes_follow_up_ends_at_a_note_that_names_no_drug(report, tmp_path):
+    (notes := tmp_path / "notes.csv").write_text(
+        "patient_id,note_date,text\n"
+        "1,2024-01-01,Start lisinopril 10 mg daily.\n1,2024-01-31,Stop lisinopril.\n"
+        "2,2024-01-01,Start lisinopril 10 mg daily.\n2,2024-06-01,Feels well.\n"
+        "3,2024-06-01,Feels well.\n"
+    )
+    made = report(notes, "--patients")
+    assert cells(made.curves, "day", "survival") == [("30", "0.5")]
+    assert "3 patients" in made.html

@@ -131,3 +131,8 @@ def test_notes_with_no_date(timeline, tmp_path):
     (notes := tmp_path / "notes.jsonl").write_text(json.dumps({"patient_id": "1", "text": "Takes digoxin."}))
     message = timeline(notes, status=2)
     assert "has no date" in message and "digoxin" not in message
+
+
+def test_episodes_are_no_input(timeline, mention_file, mentions, tmp_path):
+    timeline(mention_file(mentions))
+    assert "holds episodes" in timeline((tmp_path / "episodes.csv").rename(tmp_path / "first.csv"), status=2)

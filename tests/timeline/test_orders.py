@@ -44,7 +44,7 @@ def test_findings(compare, rows_of, tmp_path, lines, orders, expected):
 
 
 def test_each_episode_gets_its_own_orders(compare, rows_of, tmp_path):
-    orders = ["p1;29046;10.01.2024;01.03.2024", "p1;29046;30.07.2024;"]
+    orders = ["p1;29046.0;10.01.2024;01.03.2024", "p1;29046;30.07.2024;"]
     compare(RESTARTED, orders, header="Person ID;RxCUI;Start Date;End Date")
     dates = [(row["order_start"], row["order_end"]) for row in rows_of(tmp_path / "out.csv")]
     assert dates == [("2024-01-10", "2024-03-01"), ("2024-07-30", "")]

@@ -18,6 +18,6 @@ def read_cohort(path: Path, patient_column: str | None = None) -> set[str]:
     ids = {row.text(column or table.columns[0]) for row in table}
     if column is None:
         ids.add(table.columns[0])
-    if not (ids := {unguard(patient_id) for patient_id in ids if patient_id}):
+    if not (ids := {unguard(patient_id.rstrip(",;")) for patient_id in ids if patient_id}):
         raise MedtrailError(f"{path}: no patient ids in it")
     return ids

@@ -32,7 +32,7 @@ def mention_files_at(path: Path, options: ReadOptions, ignored: Iterable[Path] =
         if is_companion(file) or file.resolve() in passed_over:
             continue
         is_empty_output = suffix_of(file) in TABLE_SUFFIXES and not file.stat().st_size and read_record(file)
-        if not (is_empty_output or mention_files.open_mentions(file, options)):
+        if not (is_empty_output or mention_files.open_mentions(file, options, named=file == path)):
             return None
         found.append(file)
     return None if path.is_dir() and not found else found

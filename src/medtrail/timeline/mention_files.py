@@ -1,5 +1,6 @@
 """Read the tables that `medtrail extract` wrote, as Arrow batches."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -22,6 +23,7 @@ from medtrail.timeline.observation import MENTION_FIELDS
 
 FIELDS = (*MENTION_FIELDS, "model")
 SCHEMA = pa.schema([(name, {"start": pa.int64(), "planned": pa.bool_()}.get(name, pa.string())) for name in FIELDS])
+NUMBER_DRESSING = "[.,]0$|[,.\xa0]"  # what a spreadsheet adds to a whole number: 4603.0 and 4,603
 
 _MARKS = ("drug", "event", "kind")
 _DATES = ("note_date", "event_date")
@@ -36,14 +38,16 @@ class IrregularFileError(Exception):
     """A file is not just as `extract` writes it, and must be read row by row."""
 
 
-def open_mentions(path: Path, options: ReadOptions) -> Table | None:
-    """Return the table in a file if it is one of mentions."""
+def open_mentions(path: Path, options: ReadOptions, named: bool = True) -> Table | None:
+    """Return the table in a file if it is one of mentions. `named` is false for a file found in a folder."""
     if not path.is_file() or suffix_of(path) not in TABLE_SUFFIXES | {""}:
         return None
     try:
         table = read_table(path, expect=MENTION_COLUMNS, encoding=options.encoding)
     except MedtrailError:  # the reader of notes will say what is wrong with it
         return None
+    if named and table.find_column("start_basis"):
+        raise MedtrailError(f"{path}: holds episodes: give the notes, or the mentions that medtrail extract wrote")
     return table if all(table.find_column(name) for name in _MARKS) else None
 
 
@@ -121,7 +125,7 @@ def read_by_row(path: Path, table: Table, options: ReadOptions) -> Iterator[pa.R
 
 def _parse(row: Row, name: str, text: str) -> str | int | bool:
     if name == "start":
-        digits = text.replace(",", "").removesuffix(".0") or "0"
+        digits = re.sub(NUMBER_DRESSING, "", text) or "0"
         if not (digits.isdecimal() and len(digits) < 16):
             raise MedtrailError(f"{row.place}: start is not a whole number")
         return int(digits)

@@ -15,6 +15,7 @@ from medtrail.reading.options import ReadOptions
 from medtrail.reading.tables import read_table
 from medtrail.text.document import Document
 from medtrail.timeline.date_columns import date_columns
+from medtrail.timeline.mention_files import NUMBER_DRESSING
 from medtrail.timeline.observation import NEVER
 
 _DRUG_NAMES = (
@@ -50,14 +51,15 @@ def read_orders(path: Path, lexicon: Lexicon, options: ReadOptions, log: Reading
     identify = cache(_Ingredients(lexicon).of)
     for row in table:
         start, end = starts.read(row), ends.read(row)
-        given = row.text(name).lower() or row.text(code)
+        rxcui = re.sub(NUMBER_DRESSING, "", row.text(code))
+        given = row.text(name).lower() or rxcui
         if not (given and row.text(patient)):
             log.warn(row.place, "this order has no patient or no drug, and was left out")
             continue
         if start and end and end < start:
             log.warn(row.place, "this order ends before it starts, and was left out")
             continue
-        if not (drug := identify(row.text(name), row.text(code))):
+        if not (drug := identify(row.text(name), rxcui)):
             log.warn(row.place, "this order's drug is no name or ingredient RxCUI in the vocabulary")
         yield row.text(patient), Order(drug or given, sys.intern(str(start or "")), sys.intern(str(end or NEVER)))
 

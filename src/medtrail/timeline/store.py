@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from medtrail.errors import MedtrailError
 from medtrail.extraction.stream import usable_cores
 from medtrail.timeline.batches import fold_batches
-from medtrail.timeline.mention_files import SCHEMA
+from medtrail.timeline.mention_files import NUMBER_DRESSING, SCHEMA
 from medtrail.timeline.observation import FOLDED_EVENTS, FOLDED_KINDS, MENTION_FIELDS
 from medtrail.timeline.patients import Patient
 
@@ -30,7 +30,11 @@ WORTH_WORKERS = 200_000  # mentions
 _FETCHED = 16_384
 _INSERTED = 100_000  # rows
 _PLACED = "patient_id <> '' AND note_date <> ''"
-_TIDIED = {"drug": "lower(drug)", "switched_to": "lower(switched_to)", "rxcui": r"regexp_replace(rxcui, '\.0$', '')"}
+_TIDIED = {
+    "drug": "lower(drug)",
+    "switched_to": "lower(switched_to)",
+    "rxcui": f"regexp_replace(rxcui, '{NUMBER_DRESSING}', '', 'g')",
+}
 
 
 class Unplaced(NamedTuple):
