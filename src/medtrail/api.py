@@ -26,12 +26,34 @@ def extract(
     return _default().extract(text, note_id=note_id, patient_id=patient_id, note_date=note_date)
 
 
-def extract_frame(notes: Any, **options: Any) -> Any:
+def extract_frame(
+    notes: Any,
+    *,
+    text_column: str | None = None,
+    id_column: str | None = None,
+    patient_column: str | None = None,
+    date_column: str | None = None,
+    date_order: str | None = None,
+    workers: int | None = None,
+    skip_unreadable: bool = False,
+    model: str | Path = DEFAULT_MODEL,
+    vocabulary: str | Path | Iterable[str | Path] = (),
+) -> Any:
     """Return the mentions of a pandas, Polars, Arrow or Spark frame of notes, as a frame of the same kind.
 
-    The options are those of `Extractor.extract_frame`.
+    `model` and `vocabulary` are as in `load`, and the other options as in `Extractor.extract_frame`.
     """
-    return _default().extract_frame(notes, **options)
+    extractor = _default() if model == DEFAULT_MODEL and not vocabulary else load(model, vocabulary=vocabulary)
+    return extractor.extract_frame(
+        notes,
+        text_column=text_column,
+        id_column=id_column,
+        patient_column=patient_column,
+        date_column=date_column,
+        date_order=date_order,
+        workers=workers,
+        skip_unreadable=skip_unreadable,
+    )
 
 
 @cache

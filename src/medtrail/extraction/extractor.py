@@ -12,6 +12,7 @@ from medtrail.model.decision import Model
 from medtrail.model.loading import load_model
 from medtrail.names.finder import NameFinder
 from medtrail.names.lexicon import Lexicon
+from medtrail.reading.options import ReadOptions
 from medtrail.records import NOTE_LIMIT, Mention, Note
 from medtrail.text.document import Document
 
@@ -22,10 +23,12 @@ _CUTS = [re.compile(f"(?s:.*)(?:{gap})") for gap in (r"\n\s*\n", r"\.\s", r"\s")
 class Extractor:
     """A loaded model with its vocabulary."""
 
-    def __init__(self, settings: Settings | None = None, model: Model | None = None) -> None:
+    def __init__(
+        self, settings: Settings | None = None, model: Model | None = None, lexicon: Lexicon | None = None
+    ) -> None:
         self.settings = settings = settings or Settings()
         self.model = model or load_model(settings.model, settings.device)
-        self.finder = NameFinder(_lexicon(settings.vocabulary))
+        self.finder = NameFinder(lexicon or _lexicon(settings.vocabulary))
 
     @property
     def name(self) -> str:
@@ -40,11 +43,33 @@ class Extractor:
             raise MedtrailError(f"a note must be a str, not {type(text).__name__}; for many notes use extract_frame")
         return self.extract_note(Note(text or "", str(note_id), str(patient_id), _as_date(note_date)))
 
-    def extract_frame(self, notes: Any, **options: Any) -> Any:
-        """Return the mentions of a pandas, Polars, Arrow or Spark frame of notes, as a frame of the same kind."""
+    def extract_frame(
+        self,
+        notes: Any,
+        *,
+        text_column: str | None = None,
+        id_column: str | None = None,
+        patient_column: str | None = None,
+        date_column: str | None = None,
+        date_order: str | None = None,
+        workers: int | None = None,
+        skip_unreadable: bool = False,
+    ) -> Any:
+        """Return the mentions of a pandas, Polars, Arrow or Spark frame of notes, as a frame of the same kind.
+
+        The options are those of `medtrail extract`; Spark ignores `workers`. A note that cannot be read is an error
+        or, with `skip_unreadable`, a warning that names it.
+        """
         from medtrail.extraction.frames import extract_frame
 
-        return extract_frame(self, notes, **options)
+        options = ReadOptions(
+            text_column=text_column,
+            id_column=id_column,
+            patient_column=patient_column,
+            date_column=date_column,
+            date_order=date_order,
+        )
+        return extract_frame(self, notes, options, workers, skip_unreadable)
 
     def extract_note(self, note: Note) -> list[Mention]:
         """Return the mentions of a note, in order."""

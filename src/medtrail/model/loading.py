@@ -15,6 +15,7 @@ from medtrail.model.published.sevr import SevrModel
 
 DEFAULT = "default"
 _UNTRAINED: dict[str | Path, Callable[[], Model]] = {"rules": RuleModel, "keywords": KeywordModel}
+BUILT_IN = (DEFAULT, *_UNTRAINED)
 _PUBLISHED: dict[str, Callable[[dict[str, Any], dict[str, bytes]], Model]] = {"sevr": SevrModel, "maxent": MaxentModel}
 
 

@@ -1,7 +1,8 @@
 """Describe a table: its columns' names and types, and its rows."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime
+from itertools import islice
 from operator import attrgetter
 from types import NoneType
 from typing import Any, get_args, get_type_hints
@@ -9,6 +10,8 @@ from typing import Any, get_args, get_type_hints
 # A column's type is str, int, float, bool, date or datetime. Any value may be None.
 Columns = Mapping[str, type]
 Row = Sequence[Any]
+
+BATCH_ROWS = 2_000
 
 
 def columns_of(record: type) -> dict[str, type]:
@@ -37,3 +40,12 @@ def arrow_schema(columns: Columns) -> Any:
         datetime: pa.timestamp("us"),
     }
     return pa.schema([(name, types[kind]) for name, kind in columns.items()])
+
+
+def arrow_batches(columns: Columns, rows: Iterable[Row]) -> Iterator[Any]:
+    """Yield rows as Arrow record batches of up to `BATCH_ROWS`."""
+    import pyarrow as pa
+
+    schema, rows = arrow_schema(columns), iter(rows)
+    while chunk := list(islice(rows, BATCH_ROWS)):
+        yield pa.record_batch(list(zip(*chunk, strict=True)), schema=schema)

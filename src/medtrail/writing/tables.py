@@ -9,13 +9,12 @@ from typing import TextIO
 
 from medtrail.errors import MedtrailError
 from medtrail.formulas import guard
-from medtrail.writing.columns import Columns, Row, arrow_schema
+from medtrail.writing.columns import BATCH_ROWS, Columns, Row, arrow_batches, arrow_schema
 from medtrail.writing.files import check_output, staged
 
 TABLE_FORMATS = ("jsonl", "csv", "tsv", "parquet", "xlsx")
 TEXT_FORMATS = ("jsonl", "csv", "tsv")
 _FORMAT_OF = {f".{name}": name for name in TABLE_FORMATS} | {".ndjson": "jsonl"}
-_CONVERTED_AT_ONCE = 2_000
 _ROW_GROUP = 20_000
 
 
@@ -102,9 +101,7 @@ def _save_parquet(path: Path, columns: Columns, rows: Iterable[Row]) -> None:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    schema, rows = arrow_schema(columns), iter(rows)
-    chunks = iter(lambda: list(islice(rows, _CONVERTED_AT_ONCE)), [])
-    batches = (pa.record_batch(list(zip(*chunk, strict=True)), schema=schema) for chunk in chunks)
+    schema, batches = arrow_schema(columns), arrow_batches(columns, rows)
     with path.open("wb") as file, pq.ParquetWriter(file, schema, compression="zstd") as writer:
-        while group := list(islice(batches, _ROW_GROUP // _CONVERTED_AT_ONCE)):
+        while group := list(islice(batches, _ROW_GROUP // BATCH_ROWS)):
             writer.write_table(pa.Table.from_batches(group))

@@ -23,7 +23,7 @@ def read_parquet(path: Path) -> Table:
         source, number = f"{path}, row", 0
         with _open(path) as file:
             for batch in file.iter_batches(_BATCH, columns=[c for c in columns if c in wanted], use_threads=False):
-                for values in _in_microseconds(batch).to_pylist():
+                for values in in_microseconds(batch).to_pylist():
                     number += 1
                     yield Row(values, source, number)
 
@@ -39,7 +39,7 @@ def _open(path: Path) -> Iterator[pq.ParquetFile]:
             raise MedtrailError(f"{path}: not a Parquet file, or a damaged one") from None
 
 
-def _in_microseconds(batch: pa.RecordBatch) -> pa.RecordBatch:
+def in_microseconds(batch: pa.RecordBatch) -> pa.RecordBatch:
     """Drop nanoseconds, which Python's `datetime` cannot hold."""
     fields = [
         field.with_type(pa.timestamp("us", field.type.tz)) if pa.types.is_timestamp(field.type) else field
