@@ -1,9 +1,7 @@
 """`medtrail review`."""
 
 import argparse
-import getpass
 import sys
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--project", type=Path, required=True, metavar="DIR", help="a new folder, or one to go on with")
     group = parser.add_argument_group("page")
     group.add_argument("--port", type=_port, default=0, metavar="N", help="on 127.0.0.1 (default: any free one)")
-    group.add_argument("--reviewer", metavar="NAME", help="the name that the page suggests (default: your login)")
+    group.add_argument("--reviewer", type=_name, metavar="NAME", help="default: the last reviewer, or your login")
     group.add_argument("--no-browser", action="store_true", help="only print the page's address")
     group = parser.add_argument_group("sample to validate")
     group.add_argument(
@@ -55,7 +53,7 @@ def run(options: argparse.Namespace) -> int:
         return _write_outputs(options)
     with listen(options.port) as listener:
         status = _prepare(options)
-        serve(options.project, listener, options.reviewer or _login(), not options.no_browser)
+        serve(options.project, listener, options.reviewer, not options.no_browser)
     return status
 
 
@@ -148,10 +146,13 @@ def _write_outputs(options: argparse.Namespace) -> int:
     return 0
 
 
-def _login() -> str:
-    with suppress(KeyError, OSError):  # a container's user may have no name
-        return getpass.getuser()
-    return "reviewer"
+def _name(text: str) -> str:
+    from medtrail.review.queues import tidy_name
+
+    try:
+        return tidy_name(text)
+    except MedtrailError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _port(text: str) -> int:

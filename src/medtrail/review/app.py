@@ -16,7 +16,7 @@ from medtrail.reading.labelled.review_project import read_project
 from medtrail.review.decisions import Change, ConflictError, decide
 from medtrail.review.export import figures_csv, labelled_lines
 from medtrail.review.guards import POLICY, add_guards
-from medtrail.review.overview import overview
+from medtrail.review.overview import likely_reviewer, overview
 from medtrail.review.project import Project, open_project
 from medtrail.review.queues import Queue
 from medtrail.review.report import report_page, report_styles
@@ -27,8 +27,8 @@ _LARGEST_NUMBER = 2**63 - 1  # that SQLite takes
 Reply = tuple[dict[str, Any], int]
 
 
-def create_app(folder: Path, token: str, reviewer: str = "") -> Flask:
-    """Return the application for a project. `reviewer` is the name that the page suggests."""
+def create_app(folder: Path, token: str, reviewer: str | None = None) -> Flask:
+    """Return the application for a project. `reviewer` is the name that the page suggests, if the user gave one."""
     app = Flask(__name__, static_url_path=f"/static/{token}")
     app.config["MAX_CONTENT_LENGTH"] = _LARGEST_REQUEST
     add_guards(app, token)
@@ -36,7 +36,9 @@ def create_app(folder: Path, token: str, reviewer: str = "") -> Flask:
 
     @app.get("/")
     def page() -> str:
-        settings = {"reviewer": reviewer, "kinds": KINDS, "statuses": STATUS_OF, "reasons": REASONS}
+        with open_project(folder) as project:
+            name = reviewer or likely_reviewer(project)
+        settings = {"reviewer": name, "kinds": KINDS, "statuses": STATUS_OF, "reasons": REASONS}
         return render_template("review.html", settings=settings)
 
     @app.post("/api/overview")

@@ -29,7 +29,7 @@ class Design:
     seed: int
     marks_names: bool = False
     drugs: list[str] = field(default_factory=list)  # as the user named them
-    ingredients: list[str] = field(default_factory=list)  # the values of `drug` that they stand for here
+    ingredients: list[str] = field(default_factory=list)  # the values of `drug` that they stand for, commonest first
     strata: dict[str, int] = field(default_factory=dict)  # how many notes or patients each holds in all
 
     @property

@@ -30,7 +30,7 @@ class Queue:
         self.design = project.designs().get(task)
         if not self.design and (task != IMPROVE or settling):
             raise MedtrailError("the project has no such task")
-        self.reviewer = _known_name(project, reviewer)
+        self.reviewer = _known_name(project, tidy_name(reviewer))
         self.owner = SHARED if settling or task == IMPROVE else self.reviewer
         self._items = "items"
         if settling:
@@ -116,9 +116,14 @@ def reviewers(project: Project) -> list[str]:
     return [name for (name,) in project.run(query, (SHARED,))]
 
 
-def _known_name(project: Project, typed: str) -> str:
-    """Keep "Ann" and "ann " one person, lest the report measure her agreement with herself."""
+def tidy_name(typed: str) -> str:
+    """Return a reviewer's name without stray spaces, or fail if it cannot be one."""
     name = " ".join(typed.split())
     if not 0 < len(name) <= _LONGEST_NAME or not name.isprintable():
         raise MedtrailError(f"give your name, in at most {_LONGEST_NAME} characters")
+    return name
+
+
+def _known_name(project: Project, name: str) -> str:
+    """Ignore letter case, lest the report measure one person's agreement with themselves."""
     return next((known for known in reviewers(project) if known.casefold() == name.casefold()), name)

@@ -49,8 +49,10 @@ def sample_patients(
             "--drug samples patients, and no note of this project has both a patient and a date: "
             "make a new project, with --patient-column and --date-column or with --metadata"
         )
-    found = project.run("SELECT drug, drug_class FROM mentions WHERE drug != '' GROUP BY 1, 2")
-    if not (ingredients := sorted({drug for drug, drug_class in found if drugs.matches(drug, drug_class)})):
+    found = project.run(
+        "SELECT drug, drug_class FROM mentions WHERE drug != '' GROUP BY 1, 2 ORDER BY count(*) DESC, 1"
+    )
+    if not (ingredients := list(dict.fromkeys(drug for drug, family in found if drugs.matches(drug, family)))):
         raise MedtrailError(f"--drug {', '.join(names)}: the model found it in no note of this project")
     designs = project.designs()
     task = next((task for task, one in designs.items() if one.ingredients == ingredients), f"episodes-{len(designs)}")

@@ -29,7 +29,7 @@ def listen(port: int) -> socket.socket:
         raise MedtrailError(f"cannot listen on port {port}: {cause}; give another --port, or none") from None
 
 
-def serve(folder: Path, listener: socket.socket, reviewer: str, browser: bool) -> None:
+def serve(folder: Path, listener: socket.socket, reviewer: str | None, browser: bool) -> None:
     """Print the page's address, and answer until the process is interrupted."""
     token = secrets.token_urlsafe(32)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a few scripts loading at once are no news

@@ -1,30 +1,30 @@
-// Keys and buttons. A command is {key, label, run, ...}; each has both a key and a button.
+// Keys and buttons. A command is {key, label, run, ...}, and has both a key and a button.
 
 import { el, say } from "./dom.js";
 import { Refusal } from "./server.js";
 
 const SYNONYMS = { Delete: "x", Backspace: "x", f: "/" };
-const CAPS = { Enter: "Enter", "Shift+Enter": "⇧ Enter", Escape: "Esc", ArrowUp: "↑", ArrowDown: "↓", ArrowLeft: "←", ArrowRight: "→" };
+const ARROWS = { ArrowUp: "↑", ArrowDown: "↓", ArrowLeft: "←", ArrowRight: "→" };
+const CAPS = { ...ARROWS, Enter: "Enter", "Shift+Enter": "⇧ Enter", Escape: "Esc" };
 
-let screen = null;
+const fieldKeys = new WeakMap();
+let commands = () => [];
 let pending = Promise.resolve();
 let waiting = 0;
 let failures = 0;
 
-/** Make a screen the one that gets the keys. It has `commands()`, and may have `grab(key)`. */
-export function activate(next) {
-  screen = next;
+/** Give the keys to the commands that a function returns. */
+export function activate(currentCommands) {
+  commands = currentCommands;
 }
 
-/** Run actions one after another, so that quick typing acts on saved state. What was typed after a failure is dropped. */
+/** Run actions one after another, so that quick typing acts on saved state. What waits behind a failure is dropped. */
 export function enqueue(action) {
   const failuresBefore = failures;
   document.body.ariaBusy = String(++waiting > 0);
   pending = pending.then(async () => {
     try {
-      if (failures !== failuresBefore) return;
-      say("");
-      await action();
+      if (failures === failuresBefore) await action();
     } catch (error) {
       failures++;
       if (error instanceof Refusal) say(error.message);
@@ -35,11 +35,6 @@ export function enqueue(action) {
   });
 }
 
-export function press(key) {
-  if (screen?.grab?.(key)) return;
-  enqueue(() => screen.commands().find((command) => command.key === key && !command.disabled)?.run());
-}
-
 export function button({ key, label, hint, style = "", on = false, disabled = false }) {
   const attributes = {
     disabled,
@@ -47,25 +42,61 @@ export function button({ key, label, hint, style = "", on = false, disabled = fa
     "aria-pressed": on && "true",
     "aria-keyshortcuts": key,
     onmousedown: (event) => event.preventDefault(), // keeps the selection, and leaves Enter to the note
-    onclick: () => press(key),
+    onclick: () => {
+      focusedField()?.blur(); // saves what was typed there
+      enqueue(() => run(key));
+    },
   };
   return el(`button.${style}`, attributes, el("kbd", {}, CAPS[key] ?? key), el("span", {}, label));
 }
 
-function keyOf(event) {
-  if (event.ctrlKey || event.metaKey) return event.key === "z" ? "u" : null;
-  if (event.altKey) return null;
-  if (event.key === "Enter") return event.shiftKey ? "Shift+Enter" : "Enter";
-  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  return SYNONYMS[key] ?? key;
+/** Make a text field. `keys` holds what Enter, Escape and the like do in it. */
+export function field(attributes, keys) {
+  const input = el("input", { autocomplete: "off", spellcheck: "false", ...attributes });
+  fieldKeys.set(input, keys);
+  return input;
+}
+
+export function edit(input) {
+  input.focus();
+  input.select();
+}
+
+const focusedField = () => (fieldKeys.has(document.activeElement) ? document.activeElement : null);
+
+function run(key) {
+  say("");
+  return commands().find((command) => command.key === key && !command.disabled)?.run();
+}
+
+function keyOf({ key, ctrlKey, metaKey, shiftKey }) {
+  if (ctrlKey || metaKey) return key === "z" ? "u" : "";
+  if (shiftKey && key in CAPS) return `Shift+${key}`;
+  const plain = key.length === 1 ? key.toLowerCase() : key;
+  return SYNONYMS[plain] ?? plain;
+}
+
+/** Act on a key when its turn has come. An earlier key may by then have opened a field, which gets it. */
+function take(event) {
+  const input = focusedField();
+  if (!input) return run(keyOf(event));
+  say("");
+  if (event.key.length > 1) return fieldKeys.get(input)[event.key]?.();
+  input.setRangeText(event.key, input.selectionStart, input.selectionEnd, "end");
+  input.dispatchEvent(new Event("input"));
+}
+
+function isOurs(event) {
+  if (event.altKey || event.isComposing) return false;
+  if (waiting && event.key.length === 1 && !event.ctrlKey && !event.metaKey) return true; // typed ahead
+  if (focusedField()) return event.key in fieldKeys.get(focusedField());
+  if (event.key === "Enter" && event.target.closest("button, a")) return false;
+  return keyOf(event) in CAPS || /^[a-z0-9/]$/.test(keyOf(event));
 }
 
 document.addEventListener("keydown", (event) => {
-  const key = keyOf(event);
-  if (!key || event.target.closest("input, select")) return;
-  if (key === "Enter" && event.target.closest("button, a")) return;
-  const isArrow = key.startsWith("Arrow");
-  if (isArrow ? event.shiftKey : !(key in CAPS || /^[a-z0-9/]$/.test(key))) return;
+  if (!isOurs(event)) return;
   event.preventDefault();
-  if (isArrow || !event.repeat) press(key); // a key that is held down must not accept what nobody has read
+  // A key that is held down must not accept what nobody has read.
+  if (!event.repeat || (event.key in ARROWS && !waiting)) enqueue(() => take(event));
 });

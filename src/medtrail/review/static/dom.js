@@ -20,10 +20,18 @@ export function fill(element, ...children) {
   return element;
 }
 
+/** Show a screen. Its pane gets the focus, so that Space and Page Down scroll it. */
+export function showScreen(pane, ...others) {
+  fill(byId("screen"), pane, others);
+  pane.tabIndex = -1;
+  pane.focus();
+}
+
+export const capitalised = (text) => text.replace(/^[a-z]/, (letter) => letter.toUpperCase());
 export const words = (name) => name.replaceAll("_", " ");
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 export function say(message) {
-  byId("message").textContent = message.replace(/^[a-z]/, (letter) => letter.toUpperCase());
+  byId("message").textContent = capitalised(message);
   byId("message").hidden = !message;
 }

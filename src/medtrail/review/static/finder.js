@@ -1,50 +1,59 @@
 // Select words without the mouse, by typing their first letters.
 
-import { enqueue } from "./commands.js";
+import { edit, field } from "./commands.js";
 import { el } from "./dom.js";
+import { Refusal } from "./server.js";
 
 export class Finder {
   /** `search(typed)` gives spans, best first. `changed()` is called whenever `span` may be another. */
   constructor(search, changed) {
-    this.span = null;
-    this.search = search;
-    this.changed = changed;
-    this.count = el("span.hint");
-    this.input = el("input", {
-      "aria-label": "Select words by typing",
-      placeholder: "First letters of the words",
-      autocomplete: "off",
-      spellcheck: "false",
-      oninput: () => this.#look((this.turn = 0)),
-      onkeydown: (event) => this.#key(event),
-      onblur: () => (this.element.hidden = true),
-    });
+    Object.assign(this, { search, changed, span: null, turn: 0, count: el("span.hint") });
+    this.input = field(
+      {
+        "aria-label": "Select words by typing",
+        placeholder: "First letters of the words",
+        oninput: () => this.#look(0),
+        onblur: () => (this.element.hidden = true),
+      },
+      {
+        ArrowDown: () => this.#look(this.turn + 1),
+        ArrowUp: () => this.#look(this.turn - 1),
+        Enter: () => this.#select(),
+        Escape: () => this.#cancel(),
+      },
+    );
     const help = el("span.hint", {}, "↓ next · Enter selects · Esc cancels");
     this.element = el("div.finder", { hidden: true }, this.input, this.count, help);
   }
 
   open() {
-    this.turn = 0;
-    this.input.value = this.count.textContent = "";
+    this.#cancel();
     this.element.hidden = false;
-    this.input.focus();
+    edit(this.input);
   }
 
-  #key(event) {
-    const step = { ArrowDown: 1, Tab: 1, ArrowUp: -1 }[event.key];
-    if (step) this.#look((this.turn += step));
-    else if (event.key === "Escape") this.#look(0, "");
-    else if (event.key !== "Enter") return;
-    if (!step) this.input.blur();
-    event.preventDefault();
+  #select() {
+    // Staying open keeps the event's key, which comes next, from changing some other mention.
+    if (!this.span) throw new Refusal("No word of this note begins like that.");
+    this.#close();
   }
 
-  #look(turn, typed = this.input.value) {
-    enqueue(() => {
-      const spans = this.search(typed);
-      this.span = spans.at(turn % spans.length) ?? null;
-      this.count.textContent = this.span ? `${spans.indexOf(this.span) + 1} of ${spans.length}` : "not found";
-      this.changed();
-    });
+  #cancel() {
+    this.input.value = "";
+    this.#look(0);
+    this.#close();
+  }
+
+  #close() {
+    this.element.parentNode.querySelector(".pane").focus();
+  }
+
+  #look(turn) {
+    const spans = this.search(this.input.value);
+    this.turn = turn;
+    this.span = spans.at(turn % spans.length) ?? null;
+    const place = this.span ? `${spans.indexOf(this.span) + 1} of ${spans.length}` : "not found";
+    this.count.textContent = this.input.value && place;
+    this.changed();
   }
 }

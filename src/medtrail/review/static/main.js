@@ -1,7 +1,7 @@
 // The list of tasks, with which the page opens.
 
-import { activate, button, enqueue } from "./commands.js";
-import { byId, counted, el, fill } from "./dom.js";
+import { activate, button, edit, enqueue, field } from "./commands.js";
+import { byId, counted, el, showScreen } from "./dom.js";
 import { addressOf, post, settings } from "./server.js";
 import { Session } from "./session.js";
 
@@ -9,12 +9,12 @@ let reviewer = sessionStorage.getItem("reviewer") ?? settings.reviewer;
 
 function tasksOf({ samples, improved }) {
   const tasks = [];
-  for (const { task, drugs, progress, differences } of samples) {
+  for (const { task, drugs, progress, differences, finished } of samples) {
     const [unit, what] = drugs.length ? ["patient", `episodes of ${drugs.join(", ")}`] : ["note", "notes"];
     const about = drugs.length
       ? "Read each sampled patient's notes, and record whether the drug was stopped, why and when."
       : "Label a random sample with the model's answer hidden. A second person can label the same notes.";
-    tasks.push({ task, unit, title: `Validate ${what}`, about, progress, letter: drugs.length ? "e" : "v" });
+    tasks.push({ task, unit, title: `Validate ${what}`, about, progress, finished, letter: drugs.length ? "e" : "v" });
     if (differences.total) {
       const about = "Decide where two reviewers differ. What you settle here is what the report counts as true.";
       tasks.push({ task, unit, title: `Settle ${what}`, about, progress: differences, settling: true, letter: "s" });
@@ -32,21 +32,18 @@ function begin({ task, settling = false, title, unit }) {
 }
 
 function nameField(known) {
-  const input = el("input", {
-    id: "reviewer",
-    value: reviewer,
-    list: "known",
-    maxlength: 60,
-    autocomplete: "off",
-    onkeydown: (event) => ["Enter", "Escape"].includes(event.key) && input.blur(),
-    onchange: () => enqueue(() => rename(input.value.trim() || reviewer)),
-  });
+  const input = field(
+    { id: "reviewer", value: reviewer, list: "known", maxlength: 60, onchange: () => enqueue(() => rename(input)) },
+    { Enter: () => rename(input).then(() => input.blur()), Escape: () => showTasks() },
+  );
   const names = el("datalist", { id: "known" }, known.map((name) => el("option", { value: name })));
   const label = el("label", { for: "reviewer" }, el("kbd", {}, "n"), "Your name");
-  return el("div.reviewer", {}, label, input, names, el("span.hint", {}, "is saved with each decision"));
+  return el("div.reviewer", {}, label, input, names, el("span.hint", {}, "is saved with each decision; a second reviewer types their own"));
 }
 
-async function rename(name) {
+async function rename(input) {
+  const name = input.value.trim();
+  if (!input.isConnected || name === reviewer) return;
   await post("overview", { reviewer: name }); // refuses a name that cannot be used
   sessionStorage.setItem("reviewer", (reviewer = name));
   await showTasks();
@@ -56,7 +53,9 @@ function card(task) {
   const { done, total } = task.progress;
   const bar = el("progress", { max: total, value: done });
   const progress = el("div.progress", {}, bar, el("span.hint", {}, `${done.toLocaleString("en")} of ${counted(total, task.unit)}`));
-  return el("section.card.task", {}, button({ key: task.key, label: task.title, style: "primary" }), el("p", {}, task.about), progress);
+  const finished = Object.entries(task.finished ?? {}).map(([name, count]) => `${name}: ${count}`);
+  const about = el("p", {}, task.about, finished.length > 0 && el("span.said", {}, `Finished by ${finished.join(", ")}`));
+  return el("section.card.task", {}, button({ key: task.key, label: task.title, style: "primary" }), about, progress);
 }
 
 function outputs({ checked, model }) {
@@ -81,13 +80,10 @@ async function showTasks(resume = "") {
   history.replaceState(null, "", location.search);
   byId("task").textContent = byId("progress").textContent = "";
   byId("bar").hidden = true;
-  fill(byId("screen"), el("main.pane.plain", {}, nameField(overview.reviewers), tasks.map(card), outputs(overview)));
+  showScreen(el("main.pane.plain", {}, nameField(overview.reviewers), tasks.map(card), outputs(overview)));
   const commands = tasks.map((task) => ({ key: task.key, run: () => begin(task) }));
-  activate({ commands: () => commands, grab: (key) => key === "n" && (byId("reviewer").focus(), byId("reviewer").select(), true) });
+  activate(() => [...commands, { key: "n", run: () => edit(byId("reviewer")) }]);
 }
 
-byId("home").addEventListener("click", (event) => {
-  event.currentTarget.blur();
-  enqueue(showTasks);
-});
+byId("home").addEventListener("click", () => enqueue(showTasks));
 enqueue(() => showTasks(location.hash));

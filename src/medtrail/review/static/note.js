@@ -1,14 +1,16 @@
 // The screen for one note: its text with the mentions marked, and the keys that change them.
 
 import { enqueue } from "./commands.js";
-import { byId, el, fill, words } from "./dom.js";
+import { el, fill, showScreen, words } from "./dom.js";
 import { Finder } from "./finder.js";
 import { notePanel } from "./note_panel.js";
 import { EVENTS, isEnding, reasonCommands } from "./scheme.js";
 import { Refusal, settings } from "./server.js";
 import { bringIntoView, NoteText, overlaps } from "./text.js";
 
+const SCROLL_STEP = 120;
 const NO_WORDS = { reason_start: null, reason_end: null };
+const wordsAt = (span) => span && { reason_start: span.start, reason_end: span.end };
 const keyOf = (mark) => `${mark.start}:${mark.end}`;
 const keyed = (marks) => Object.fromEntries(marks.map((mark) => [keyOf(mark), mark]));
 const inOrder = (parts) => Object.values(parts).sort((a, b) => a.start - b.start);
@@ -22,8 +24,8 @@ export class NoteScreen {
     this.focus = this.#nextOpen(); // a mention's key, or null for the note as a whole
     [this.heading, this.panel] = [el("div.heading"), el("aside")];
     const select = () => setTimeout(enqueue, 0, () => this.#takeSelection()); // once a click has had its effect on it
-    const pane = el("main.pane", { onmouseup: select, onkeyup: select }, el("section.card", {}, this.heading, this.text.element));
-    fill(byId("screen"), pane, this.panel, this.finder.element);
+    this.pane = el("main.pane", { onmouseup: select }, el("section.card", {}, this.heading, this.text.element));
+    showScreen(this.pane, this.panel, this.finder.element);
   }
 
   get marks() {
@@ -52,12 +54,6 @@ export class NoteScreen {
     this.draw();
   }
 
-  /** Open the finder at once, since the letters that follow cannot wait for a save. */
-  grab(key) {
-    if (key === "/") this.finder.open();
-    return key === "/";
-  }
-
   commands() {
     const { mark, selected } = this;
     const events = Object.entries(EVENTS).map(([event, [key, hint]]) => {
@@ -67,11 +63,11 @@ export class NoteScreen {
     const choices = mark && !mark.event ? this.opinions : [];
     return [
       { group: "main", key: "Enter", label: this.#enterLabel(), style: "primary", run: () => this.#enter() },
-      { group: "main", key: "Shift+Enter", label: "Accept all", hint: "and finish the note", run: () => this.#acceptAll() },
+      { group: "main", key: "Shift+Enter", label: this.#nextOpen() ? "Accept all" : "Finish", hint: "accept every mention, and finish the note", run: () => this.#acceptAll() },
       ...choices.map(({ marks }, index) => ({ key: String(index + 1), run: () => this.#adopt(marks) })),
       ...events,
-      ...reasonCommands(mark, (reason) => this.#change({ reason, ...(reason === "unknown" && NO_WORDS) })),
-      { group: "edit", key: "/", label: "Select by typing" },
+      ...reasonCommands(mark, (reason) => this.#setReason(reason)),
+      { group: "edit", key: "/", label: "Select by typing", run: () => this.#find() },
       { group: "edit", key: "w", label: "Reason's words", hint: "the selected words, or none", disabled: !mark?.reason, run: () => this.#setWords() },
       { group: "edit", key: "k", label: "Change kind", hint: settings.kinds.join(", "), disabled: !mark?.event, run: () => this.#nextKind() },
       { group: "edit", key: "x", label: "Remove mention", disabled: !mark, run: () => this.#remove() },
@@ -121,7 +117,8 @@ export class NoteScreen {
   #enterLabel() {
     if (this.mark) return this.mark.checked ? "Go on" : "Accept";
     if (this.#nextOpen()) return "Next open mention";
-    return this.item.done ? "Next open note" : "Finish note";
+    if (this.item.done) return "Next open note";
+    return this.marks.length ? "Finish note" : "Finish: no drug is named";
   }
 
   async #enter() {
@@ -152,17 +149,23 @@ export class NoteScreen {
     this.focusOn(keyOf(mark));
   }
 
-  async #change(fields, keepSelection = this.selected) {
+  async #change(fields) {
     await this.session.decide(keyed([{ ...this.mark, ...fields, checked: true }]));
-    this.finder.span = keepSelection;
-    this.draw();
+    this.focusOn(this.focus);
+  }
+
+  #setReason(reason) {
+    return this.#change({ reason, ...(reason === "unknown" ? NO_WORDS : wordsAt(this.selected)) });
   }
 
   #setWords() {
-    const span = this.selected;
-    if (!span && !this.mark.reason_end) throw new Refusal("Select the reason's words first.");
+    if (!this.selected && !this.mark.reason_end) throw new Refusal("Select the reason's words first.");
+    return this.#change(wordsAt(this.selected) ?? NO_WORDS);
+  }
+
+  #find() {
     getSelection().removeAllRanges();
-    return this.#change(span ? { reason_start: span.start, reason_end: span.end } : NO_WORDS, null);
+    this.finder.open();
   }
 
   #nextKind() {
@@ -181,6 +184,7 @@ export class NoteScreen {
   }
 
   #step(by) {
+    if (!this.marks.length) return this.pane.scrollBy(0, by * SCROLL_STEP);
     const keys = [...this.marks.map(keyOf), null];
     this.focusOn(keys.at((keys.indexOf(this.mark ? this.focus : null) + by) % keys.length));
   }

@@ -22,8 +22,8 @@ export function notePanel(screen) {
 function subject(screen) {
   const { mark, marks, selected, text } = screen;
   if (selected) {
-    const use = mark?.reason ? `, or W to make this the reason's words for ${text.quote(mark)}` : "";
-    return [el("h1", {}, text.quote(selected)), el("p", {}, `Press an event's key to add this mention${use}.`)];
+    const use = mark?.reason ? `, or W or a reason's key to give it as the reason for ${text.quote(mark)}` : "";
+    return [el("h1", {}, text.quote(selected)), el("p", {}, `Press an event's key to add this as a mention${use}.`)];
   }
   if (mark) return mention(screen);
   const open = marks.filter((one) => !one.checked).length;

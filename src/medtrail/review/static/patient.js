@@ -1,7 +1,7 @@
 // The screen for one patient: all of their notes, and the episodes that the reviewer reads from them.
 
-import { button, enqueue } from "./commands.js";
-import { byId, counted, el, fill, words } from "./dom.js";
+import { button, edit, enqueue, field } from "./commands.js";
+import { counted, el, fill, showScreen, words } from "./dom.js";
 import { reasonCommands } from "./scheme.js";
 import { bringIntoView, NoteText } from "./text.js";
 
@@ -17,22 +17,19 @@ export class PatientScreen {
     this.stop = this.stops.find((stop) => stop.name) ?? this.stops[0];
     this.focus = Object.keys(this.item.parts).at(-1);
     [this.heading, this.top, this.middle, this.bottom] = [el("div.heading"), el("div"), el("div"), el("div")];
-    this.date = el("input", {
-      "aria-label": "End date",
-      placeholder: "YYYY-MM-DD",
-      autocomplete: "off",
-      onkeydown: (event) => this.#dateKey(event),
-      onchange: () => this.#saveDate(this.date.value.trim()),
-    });
+    this.date = field(
+      { "aria-label": "End date", placeholder: "YYYY-MM-DD", onchange: () => enqueue(() => this.#saveDate()) },
+      { Enter: () => this.#saveDate(), Escape: () => this.#leaveDate() },
+    );
     for (const note of this.notes) {
       const heading = el("div.heading", {}, el("b", {}, note.date), el("span", {}, `Note ${note.note_id}`));
       const onclick = () => enqueue(() => this.stop.note === note || this.#moveTo(this.stops.find((stop) => stop.note === note)));
       note.card = el("section.card", { onclick }, heading, note.view.element);
       this.#drawNote(note);
     }
-    const pane = el("main.pane", {}, this.heading, this.notes.map((note) => note.card));
-    fill(byId("screen"), pane, el("aside", {}, this.top, el("div.date", {}, this.date, this.middle), this.bottom));
-    bringIntoView(pane.querySelector(".focus"));
+    this.pane = el("main.pane", {}, this.heading, this.notes.map((note) => note.card));
+    showScreen(this.pane, el("aside", {}, this.top, el("div.date", {}, this.date, this.middle), this.bottom));
+    bringIntoView(this.pane.querySelector(".focus"));
   }
 
   get episode() {
@@ -42,14 +39,6 @@ export class PatientScreen {
   focusOn(key) {
     this.focus = key ?? Object.keys(this.item.parts).at(-1);
     this.draw();
-  }
-
-  /** Go to the date at once, since the digits that follow cannot wait for a save. */
-  grab(key) {
-    if (key !== "d") return false;
-    this.date.focus();
-    this.date.select();
-    return true;
   }
 
   commands() {
@@ -65,7 +54,7 @@ export class PatientScreen {
       ...(keys.length ? [] : this.item.others).map(({ parts }, index) => ({ key: String(index + 1), run: () => this.#adopt(parts) })),
       ...statuses,
       ...reasonCommands(episode, (reason) => this.#change({ reason })),
-      { group: "date", key: "d", label: "Type", disabled: !episode?.reason },
+      { group: "date", key: "d", label: "Type", disabled: !episode?.reason, run: () => edit(this.date) },
       { group: "date", key: "t", label: `Note's: ${this.stop.note.date}`, disabled: !episode?.reason, run: () => this.#change({ end_date: this.stop.note.date }) },
       { group: "edit", key: "a", label: "Another episode", disabled: !episode, run: () => this.#change({ status: "ongoing" }, null) },
       { group: "edit", key: "e", label: "Next episode", disabled: keys.length < 2, run: () => this.focusOn(next(keys, this.focus)) },
@@ -85,7 +74,7 @@ export class PatientScreen {
       this.top,
       el("section.subject", { "aria-live": "polite" }, this.#episodes()),
       el("div.row", {}, buttons("main")),
-      el("h2", {}, "By the last note, the drug was"),
+      el("h2", {}, "The episode is"),
       el("div.grid.three", {}, buttons("statuses")),
       el("h2", {}, "Reason"),
       el("div.grid.three.reasons", {}, buttons("reasons")),
@@ -93,6 +82,7 @@ export class PatientScreen {
     );
     fill(this.middle, buttons("date"));
     fill(this.bottom, el("div.grid.quiet", {}, buttons("edit")));
+    this.date.disabled = !this.episode?.reason;
     if (document.activeElement !== this.date) this.date.value = this.episode?.end_date ?? "";
   }
 
@@ -142,13 +132,15 @@ export class PatientScreen {
     this.focusOn();
   }
 
-  #dateKey(event) {
-    if (event.key === "Escape") this.date.value = this.episode?.end_date ?? "";
-    if (event.key === "Escape" || event.key === "Enter") this.date.blur();
+  async #saveDate() {
+    const typed = this.date.value.trim();
+    if (this.episode?.reason && typed !== this.episode.end_date) await this.#change({ end_date: typed });
+    this.#leaveDate();
   }
 
-  #saveDate(typed) {
-    enqueue(() => (this.episode?.reason ? this.#change({ end_date: typed }) : this.draw()));
+  #leaveDate() {
+    this.date.value = this.episode?.end_date ?? "";
+    this.pane.focus();
   }
 }
 

@@ -1,7 +1,7 @@
 // One task: moving through its items, saving decisions and undoing them. The page only ever shows what is saved.
 
 import { activate, button } from "./commands.js";
-import { byId, counted, el, fill } from "./dom.js";
+import { byId, capitalised, counted, el, showScreen } from "./dom.js";
 import { NoteScreen } from "./note.js";
 import { PatientScreen } from "./patient.js";
 import { addressOf, post, Refusal } from "./server.js";
@@ -10,7 +10,7 @@ export class Session {
   /** `queue` is {task, reviewer, settling}, and `leave` goes back to the tasks. */
   constructor(queue, title, unit, leave) {
     Object.assign(this, { queue, title, unit, leave, item: null, reveal: false });
-    this.storageKey = `undo ${JSON.stringify(queue)}`;
+    this.storageKey = JSON.stringify([location.search, queue]); // the token: a restart may reorder the items
     this.history = JSON.parse(sessionStorage.getItem(this.storageKey) ?? "[]");
   }
 
@@ -24,7 +24,7 @@ export class Session {
     if (!item) return this.#showEnd();
     if (item.withheld) return this.#showGate();
     this.screen = this.unit === "note" ? new NoteScreen(this) : new PatientScreen(this);
-    activate(this.screen);
+    activate(() => this.screen.commands());
     this.screen.draw();
   }
 
@@ -83,7 +83,7 @@ export class Session {
       Object.assign(this.item, error.answer);
       this.screen.draw();
       byId("saved").textContent = "";
-      error.message = `Not saved. ${error.message.replace(/^[a-z]/, (letter) => letter.toUpperCase())}`;
+      error.message = `Not saved. ${capitalised(error.message)}`;
       throw error;
     }
   }
@@ -111,14 +111,17 @@ export class Session {
   #showGate() {
     const text = `This note and those after it are in a validation sample. If you see the model's answer for one
       before you have validated it, your labels are no longer blind, and the report will say so.`;
-    const reveal = () => ((this.reveal = true), this.open("at"));
+    const reveal = () => {
+      this.reveal = true;
+      return this.open("at");
+    };
     this.#showNotice("Kept for validation", text, [{ key: "y", label: "Show them anyway", style: "primary", run: reveal }]);
   }
 
   #showNotice(title, text, own) {
     const commands = [...own, ...this.commands().filter((command) => command.key !== "ArrowRight")];
-    activate({ commands: () => commands });
+    activate(() => commands);
     const buttons = el("div.row", {}, commands.map(button));
-    fill(byId("screen"), el("main.pane.plain", {}, el("section.card", {}, el("h1", {}, title), el("p", {}, text), buttons)));
+    showScreen(el("main.pane.plain", {}, el("section.card", {}, el("h1", {}, title), el("p", {}, text), buttons)));
   }
 }
