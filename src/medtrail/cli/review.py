@@ -87,14 +87,10 @@ def _notes(options: argparse.Namespace) -> "NoteStream | None":
 def _create(notes: "NoteStream", options: argparse.Namespace) -> None:
     from medtrail.extraction.extractor import Extractor
     from medtrail.extraction.stream import extract_notes
-    from medtrail.records import Note
     from medtrail.review.creation import create_project
 
-    def failed(note: Note, cause: str) -> None:
-        notes.log.add_unreadable(note.note_id, f"note {note.note_id!r}", cause)
-
     extractor = Extractor(settings_from(options))
-    results = extract_notes(extractor, notes, options.workers, failed)
+    results = extract_notes(extractor, notes, options.workers, notes.add_failure)
     create_project(options.project, extractor.name, with_progress(results))
 
 

@@ -101,8 +101,5 @@ class Inputs:
         from medtrail.extraction.extractor import Extractor
         from medtrail.extraction.stream import extract_notes
 
-        def failed(note: Note, cause: str) -> None:
-            self._notes.log.add_unreadable(note.note_id, f"note {note.note_id!r}", cause)
-
         extractor = Extractor(settings_from(self._options))
-        return with_progress(extract_notes(extractor, notes, self._options.workers, failed))
+        return with_progress(extract_notes(extractor, notes, self._options.workers, self._notes.add_failure))

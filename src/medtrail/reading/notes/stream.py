@@ -44,6 +44,10 @@ class NoteStream:
         """Pass over these files and folders, such as a run's own output, if they lie in an input folder."""
         self._ignored.update(Path(path).resolve() for path in paths)
 
+    def add_failure(self, note: Note, cause: str) -> None:
+        """Log a note that was read, but on which the extractor failed."""
+        self.log.add_unreadable(note.note_id, f"note {note.note_id!r}", cause)
+
     def __iter__(self) -> Iterator[Note]:
         self.log = ReadingLog()
         assembler = Assembler(self.options, self.log)
