@@ -2,12 +2,15 @@
 
 import http.client
 import os
+import queue
 import signal
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import psutil
 import pytest
 
+from medtrail.review import server
 from medtrail.review.app import create_app
 
 
@@ -68,6 +71,23 @@ def test_the_server_listens_on_loopback_with_a_new_token_and_stops_cleanly(make_
     first.process.send_signal(signal.SIGINT)
     assert first.process.wait(10) == 0
     assert len(first.process.stderr.readlines()) == 1
+
+
+def test_the_browser_is_not_given_the_token_on_its_command_line(make_project, monkeypatch):
+    folder, opened = make_project("Well."), queue.Queue()
+    monkeypatch.setattr(server, "_has_desktop", lambda: True)
+    monkeypatch.setattr(server.webbrowser, "open", opened.put)
+
+    def run():
+        link = folder / "open.html"
+        assert opened.get(timeout=10) == link.as_uri()
+        assert "?token=" in link.read_text()
+        assert link.stat().st_mode & 0o777 == 0o600
+
+    monkeypatch.setattr(server, "create_server", lambda *arguments, **options: SimpleNamespace(run=run))
+    with server.listen(0) as listener:
+        server.serve(folder, listener, None, browser=True)
+    assert [path.name for path in folder.iterdir()] == ["review.sqlite"]
 
 
 def test_files_are_their_owners_alone(make_project, desk, review, tmp_path):

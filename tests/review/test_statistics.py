@@ -74,6 +74,12 @@ def test_intervals_cover_the_truth_when_misses_hide_in_a_thinly_sampled_stratum(
     assert covered >= 92
 
 
+def test_a_stratum_whose_sample_is_all_errors_leaves_room_above():
+    labelled = {"yes": tallies(hit=3), "maybe": tallies(missed=3), "no": tallies(neither=4)}
+    found = estimate(WeightedSample(labelled, {"yes": 100, "maybe": 200, "no": 700}).values("t", "", "sensitivity"))
+    assert found.low + 0.1 < found.value < found.high - 0.1
+
+
 def test_kappa():
     ratings = [("yes", "yes")] * 20 + [("yes", "no")] * 5 + [("no", "yes")] * 10 + [("no", "no")] * 15
     found = agreement([[pair] for pair in ratings])

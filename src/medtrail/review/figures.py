@@ -103,7 +103,9 @@ def rows_of(layout: Layout, sample: WeightedSample) -> list[Row]:
     used = {cell for measure in layout.columns.values() for cell in (MEASURES[measure][0], *MEASURES[measure][1])}
     rows, scores = [], []
     for title, (table, name) in layout.rows.items():
-        values = {column: sample.values(table, name, measure) for column, measure in layout.columns.items()}
+        values = {
+            column: sample.values(table, name, measure, NEITHER in used) for column, measure in layout.columns.items()
+        }
         counts = {cell: sample.count((table, name, cell)) for cell in (HIT, EXTRA, MISSED, NEITHER) if cell in used}
         rows.append(Row(title, counts, {column: estimate(one) for column, one in values.items()}))
         if table == layout.mean_of and rows[-1].estimates["f1"]:

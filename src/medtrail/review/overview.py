@@ -4,6 +4,7 @@ import getpass
 from typing import Any
 
 from medtrail.reading.labelled.review_project import count_checked
+from medtrail.review.export import disputed_notes
 from medtrail.review.project import IMPROVE, Project
 from medtrail.review.queues import SHARED, Queue, reviewers
 
@@ -36,4 +37,5 @@ def overview(project: Project, reviewer: str) -> dict[str, Any]:
         "samples": samples,
         "improved": Queue(project, IMPROVE, reviewer).progress(),
         "checked": count_checked(project.database),
+        "disputed": disputed_notes(project),
     }

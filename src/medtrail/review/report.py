@@ -51,11 +51,13 @@ def figure_rows(project: Project) -> Iterator[tuple[Any, ...]]:
 
 def title_of(design: Design) -> str:
     """Name a sample."""
-    return f"Episodes of {', '.join(design.drugs)}" if design.drugs else "Notes"
+    return f"Episodes of {', '.join(design.drugs)}" if design.drugs else "Sample of notes"
 
 
 def _numbers(found: Estimate | None) -> tuple[float | None, ...]:
-    return astuple(found) if found else (None, None, None)
+    if found and found.low < found.high:
+        return astuple(found)
+    return found.value if found else None, None, None  # resamples that cannot differ give no interval
 
 
 def _labelled_samples(project: Project) -> list[Results]:

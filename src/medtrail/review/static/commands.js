@@ -66,7 +66,9 @@ const focusedField = () => (fieldKeys.has(document.activeElement) ? document.act
 
 function run(key) {
   say("");
-  return commands().find((command) => command.key === key && !command.disabled)?.run();
+  return commands()
+    .find((command) => command.key === key && !command.disabled)
+    ?.run();
 }
 
 function keyOf({ key, ctrlKey, metaKey, shiftKey }) {

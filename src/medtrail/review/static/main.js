@@ -24,7 +24,10 @@ function tasksOf({ samples, improved }) {
   tasks.push({ task: "improve", unit: "note", title: "Improve the model", about, progress: improved, letter: "i" });
   // A letter goes to the first task that wants it; the others get digits.
   const repeats = tasks.filter((task, index) => tasks.findIndex(({ letter }) => letter === task.letter) < index);
-  return tasks.map((task) => ({ ...task, key: repeats.includes(task) ? String(repeats.indexOf(task) + 1) : task.letter }));
+  return tasks.map((task) => ({
+    ...task,
+    key: repeats.includes(task) ? String(repeats.indexOf(task) + 1) : task.letter,
+  }));
 }
 
 function begin({ task, settling = false, title, unit }) {
@@ -36,9 +39,20 @@ function nameField(known) {
     { id: "reviewer", value: reviewer, list: "known", maxlength: 60, onchange: () => enqueue(() => rename(input)) },
     { Enter: () => rename(input).then(() => input.blur()), Escape: () => showTasks() },
   );
-  const names = el("datalist", { id: "known" }, known.map((name) => el("option", { value: name })));
+  const names = el(
+    "datalist",
+    { id: "known" },
+    known.map((name) => el("option", { value: name })),
+  );
   const label = el("label", { for: "reviewer" }, el("kbd", {}, "n"), "Your name");
-  return el("div.reviewer", {}, label, input, names, el("span.hint", {}, "is saved with each decision; a second reviewer types their own"));
+  return el(
+    "div.reviewer",
+    {},
+    label,
+    input,
+    names,
+    el("span.hint", {}, "Saved with each decision. A second reviewer changes it."),
+  );
 }
 
 async function rename(input) {
@@ -52,20 +66,43 @@ async function rename(input) {
 function card(task) {
   const { done, total } = task.progress;
   const bar = el("progress", { max: total, value: done });
-  const progress = el("div.progress", {}, bar, el("span.hint", {}, `${done.toLocaleString("en")} of ${counted(total, task.unit)}`));
+  const progress = el(
+    "div.progress",
+    {},
+    bar,
+    el("span.hint", {}, `${done.toLocaleString("en")} of ${counted(total, task.unit)}`),
+  );
   const finished = Object.entries(task.finished ?? {}).map(([name, count]) => `${name}: ${count}`);
-  const about = el("p", {}, task.about, finished.length > 0 && el("span.said", {}, `Finished by ${finished.join(", ")}`));
+  const about = el(
+    "p",
+    {},
+    task.about,
+    finished.length > 0 && el("span.said", {}, `Finished by ${finished.join(", ")}`),
+  );
   return el("section.card.task", {}, button({ key: task.key, label: task.title, style: "primary" }), about, progress);
 }
 
-function outputs({ checked, model }) {
+function outputs({ checked, disputed, model }) {
   const link = (path, label, more) => el("a", { href: addressOf(path), ...more }, label);
   return el(
     "section.card.outputs",
     {},
-    el("p", {}, link("report.html", "Validation report", { id: "report", target: "_blank" }), " or save it as ",
-      link("report.html", "HTML", { download: "validation.html" }), " or ", link("figures.csv", "CSV")),
-    el("p", {}, checked ? link("labels.jsonl", "Export labels") : "Labels to export:", ` ${counted(checked, "finished note")}`),
+    el(
+      "p",
+      {},
+      link("report.html", "Validation report", { id: "report", target: "_blank" }),
+      " or save it as ",
+      link("report.html", "HTML", { download: "validation.html" }),
+      " or ",
+      link("figures.csv", "CSV"),
+    ),
+    el(
+      "p",
+      {},
+      checked ? link("labels.jsonl", "Export labels") : "Labels to export:",
+      ` ${counted(checked, "finished note")}`,
+      disputed > 0 && `, and ${disputed} more once settled`,
+    ),
     el("p.hint", {}, `Model: ${model}`),
   );
 }

@@ -20,7 +20,10 @@ export class NoteScreen {
     this.session = session;
     this.item = session.item;
     this.text = new NoteText(this.item.text);
-    this.finder = new Finder((typed) => this.#search(typed), () => this.draw());
+    this.finder = new Finder(
+      (typed) => this.#search(typed),
+      () => this.draw(),
+    );
     this.focus = this.#nextOpen(); // a mention's key, or null for the note as a whole
     [this.heading, this.panel] = [el("div.heading"), el("aside")];
     const select = () => setTimeout(enqueue, 0, () => this.#takeSelection()); // once a click has had its effect on it
@@ -58,18 +61,47 @@ export class NoteScreen {
     const { mark, selected } = this;
     const events = Object.entries(EVENTS).map(([event, [key, hint]]) => {
       const [style, on] = [settings.statuses[event], !selected && mark?.event === event];
-      return { group: "events", key, label: words(event), hint, style, on, disabled: !mark && !selected, run: () => this.#setEvent(event) };
+      return {
+        group: "events",
+        key,
+        label: words(event),
+        hint,
+        style,
+        on,
+        disabled: !mark && !selected,
+        run: () => this.#setEvent(event),
+      };
     });
     const choices = mark && !mark.event ? this.opinions : [];
     return [
       { group: "main", key: "Enter", label: this.#enterLabel(), style: "primary", run: () => this.#enter() },
-      { group: "main", key: "Shift+Enter", label: this.#nextOpen() ? "Accept all" : "Finish", hint: "accept every mention, and finish the note", run: () => this.#acceptAll() },
+      {
+        group: "main",
+        key: "Shift+Enter",
+        label: this.#nextOpen() ? "Accept all" : "Finish",
+        hint: "accept every mention, and finish the note",
+        run: () => this.#acceptAll(),
+      },
       ...choices.map(({ marks }, index) => ({ key: String(index + 1), run: () => this.#adopt(marks) })),
       ...events,
       ...reasonCommands(mark, (reason) => this.#setReason(reason)),
       { group: "edit", key: "/", label: "Select by typing", run: () => this.#find() },
-      { group: "edit", key: "w", label: "Reason's words", hint: "the selected words, or none", disabled: !mark?.reason, run: () => this.#setWords() },
-      { group: "edit", key: "k", label: "Change kind", hint: settings.kinds.join(", "), disabled: !mark?.event, run: () => this.#nextKind() },
+      {
+        group: "edit",
+        key: "w",
+        label: "Reason's words",
+        hint: "the selected words, or none",
+        disabled: !mark?.reason,
+        run: () => this.#setWords(),
+      },
+      {
+        group: "edit",
+        key: "k",
+        label: "Change kind",
+        hint: settings.kinds.join(", "),
+        disabled: !mark?.event,
+        run: () => this.#nextKind(),
+      },
       { group: "edit", key: "x", label: "Remove mention", disabled: !mark, run: () => this.#remove() },
       { group: "edit", key: "ArrowUp", label: "Previous mention", run: () => this.#step(-1) },
       { group: "edit", key: "ArrowDown", label: "Next mention", run: () => this.#step(1) },
@@ -85,7 +117,8 @@ export class NoteScreen {
       tag: words(mark.event) || "?",
       onclick: () => enqueue(() => this.text.selection() || this.focusOn(keyOf(mark))),
     }));
-    if (this.mark?.reason_end) spans.push({ start: this.mark.reason_start, end: this.mark.reason_end, style: "reason" });
+    if (this.mark?.reason_end)
+      spans.push({ start: this.mark.reason_start, end: this.mark.reason_end, style: "reason" });
     if (this.finder.span) spans.push({ ...this.finder.span, style: "found" });
     this.text.draw(spans);
     const { note_id, patient_id, date } = this.item;
@@ -104,8 +137,12 @@ export class NoteScreen {
     const { marks } = this;
     const from = this.mark?.start ?? 0;
     const distance = (span) => (this.mark?.reason ? Math.abs(span.start - from) : Number(span.start < from));
-    const ranked = this.text.find(typed).map((span) => ({ ...span, taken: marks.some((mark) => overlaps(mark, span)) }));
-    return ranked.sort((a, b) => a.taken - b.taken || distance(a) - distance(b)).map(({ start, end }) => ({ start, end }));
+    const ranked = this.text
+      .find(typed)
+      .map((span) => ({ ...span, taken: marks.some((mark) => overlaps(mark, span)) }));
+    return ranked
+      .sort((a, b) => a.taken - b.taken || distance(a) - distance(b))
+      .map(({ start, end }) => ({ start, end }));
   }
 
   #nextOpen(after = -1) {
@@ -115,6 +152,7 @@ export class NoteScreen {
   }
 
   #enterLabel() {
+    if (this.mark && !this.mark.event) return "Choose its event first";
     if (this.mark) return this.mark.checked ? "Go on" : "Accept";
     if (this.#nextOpen()) return "Next open mention";
     if (this.item.done) return "Next open note";

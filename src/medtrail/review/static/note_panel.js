@@ -12,7 +12,15 @@ export function notePanel(screen) {
     el("section.subject", { "aria-live": "polite" }, subject(screen)),
     el("div.row", {}, group("main").map(button)),
     el("h2", {}, "Event"),
-    statuses.map((status) => el("div.grid.three", {}, group("events").filter(({ style }) => style === status).map(button))),
+    statuses.map((status) =>
+      el(
+        "div.grid.three",
+        {},
+        group("events")
+          .filter(({ style }) => style === status)
+          .map(button),
+      ),
+    ),
     el("h2", {}, "Reason"),
     el("div.grid.three.reasons", {}, group("reasons").map(button)),
     el("div.grid.quiet", {}, group("edit").map(button)),
@@ -37,7 +45,11 @@ function mention({ mark, marks, opinions, text }) {
   const sure = mark.confidence == null ? "" : ` · the model is ${Math.round(mark.confidence * 100)}% sure`;
   return [
     el("h1", {}, text.quote(mark)),
-    el("p.hint", {}, `${mark.kind} · ${marks.indexOf(mark) + 1} of ${marks.length}${mark.checked ? " · checked" : sure}`),
+    el(
+      "p.hint",
+      {},
+      `${mark.kind} · ${marks.indexOf(mark) + 1} of ${marks.length}${mark.checked ? " · checked" : sure}`,
+    ),
     mark.event ? el("p", {}, labelOf(mark, text)) : !opinions.length && el("p", {}, "Choose its event, or remove it."),
     opinions.map((opinion, index) => opinionOf(opinion, index, Boolean(mark.event), text)),
   ];

@@ -5,7 +5,11 @@ import { counted, el, fill, showScreen, words } from "./dom.js";
 import { reasonCommands } from "./scheme.js";
 import { bringIntoView, NoteText } from "./text.js";
 
-const STATUSES = { ongoing: ["o", "ongoing", "continuing"], held: ["h", "held", "held"], discontinued: ["s", "stopped", "discontinued"] };
+const STATUSES = {
+  ongoing: ["o", "ongoing", "continuing"],
+  held: ["h", "held", "held"],
+  discontinued: ["s", "stopped", "discontinued"],
+};
 
 export class PatientScreen {
   constructor(session) {
@@ -13,7 +17,9 @@ export class PatientScreen {
     this.item = session.item;
     this.notes = this.item.notes.map((note) => ({ ...note, view: new NoteText(note.text) }));
     // The arrows stop at each of the drug's names, and at each note that has none.
-    this.stops = this.notes.flatMap((note) => (note.names.length ? note.names.map((name) => ({ note, name })) : [{ note }]));
+    this.stops = this.notes.flatMap((note) =>
+      note.names.length ? note.names.map((name) => ({ note, name })) : [{ note }],
+    );
     this.stop = this.stops.find((stop) => stop.name) ?? this.stops[0];
     this.focus = Object.keys(this.item.parts).at(-1);
     [this.heading, this.top, this.middle, this.bottom] = [el("div.heading"), el("div"), el("div"), el("div")];
@@ -23,11 +29,17 @@ export class PatientScreen {
     );
     for (const note of this.notes) {
       const heading = el("div.heading", {}, el("b", {}, note.date), el("span", {}, `Note ${note.note_id}`));
-      const onclick = () => enqueue(() => this.stop.note === note || this.#moveTo(this.stops.find((stop) => stop.note === note)));
+      const onclick = () =>
+        enqueue(() => this.stop.note === note || this.#moveTo(this.stops.find((stop) => stop.note === note)));
       note.card = el("section.card", { onclick }, heading, note.view.element);
       this.#drawNote(note);
     }
-    this.pane = el("main.pane", {}, this.heading, this.notes.map((note) => note.card));
+    this.pane = el(
+      "main.pane",
+      {},
+      this.heading,
+      this.notes.map((note) => note.card),
+    );
     showScreen(this.pane, el("aside", {}, this.top, el("div.date", {}, this.date, this.middle), this.bottom));
     bringIntoView(this.pane.querySelector(".focus"));
   }
@@ -45,23 +57,73 @@ export class PatientScreen {
     const { episode } = this;
     const keys = Object.keys(this.item.parts);
     const statuses = Object.entries(STATUSES).map(([status, [key, label, style]]) => {
-      return { group: "statuses", key, label, style, on: episode?.status === status, run: () => this.#change({ status }) };
+      return {
+        group: "statuses",
+        key,
+        label,
+        style,
+        on: episode?.status === status,
+        run: () => this.#change({ status }),
+      };
     });
     const next = (list, one) => list[(list.indexOf(one) + 1) % list.length];
     const finish = this.item.done ? "Next open patient" : keys.length ? "Finish patient" : "Finish: never used";
     return [
       { group: "main", key: "Enter", label: finish, style: "primary", run: () => this.session.finish() },
-      ...(keys.length ? [] : this.item.others).map(({ parts }, index) => ({ key: String(index + 1), run: () => this.#adopt(parts) })),
+      ...(keys.length ? [] : this.item.others).map(({ parts }, index) => ({
+        key: String(index + 1),
+        run: () => this.#adopt(parts),
+      })),
       ...statuses,
       ...reasonCommands(episode, (reason) => this.#change({ reason })),
       { group: "date", key: "d", label: "Type", disabled: !episode?.reason, run: () => edit(this.date) },
-      { group: "date", key: "t", label: `Note's: ${this.stop.note.date}`, disabled: !episode?.reason, run: () => this.#change({ end_date: this.stop.note.date }) },
-      { group: "edit", key: "a", label: "Another episode", disabled: !episode, run: () => this.#change({ status: "ongoing" }, null) },
-      { group: "edit", key: "e", label: "Next episode", disabled: keys.length < 2, run: () => this.focusOn(next(keys, this.focus)) },
-      { group: "edit", key: "k", label: "Change drug", disabled: !episode, run: () => this.#change({ drug: next(this.item.drugs, episode.drug) }) },
-      { group: "edit", key: "x", label: "Remove episode", disabled: !episode, run: () => this.#adopt({ [this.focus]: null }) },
-      { group: "edit", key: "ArrowUp", label: "Earlier", run: () => this.#moveTo(this.stops[this.stops.indexOf(this.stop) - 1]) },
-      { group: "edit", key: "ArrowDown", label: "Later", run: () => this.#moveTo(this.stops[this.stops.indexOf(this.stop) + 1]) },
+      {
+        group: "date",
+        key: "t",
+        label: `Note's: ${this.stop.note.date}`,
+        disabled: !episode?.reason,
+        run: () => this.#change({ end_date: this.stop.note.date }),
+      },
+      {
+        group: "edit",
+        key: "a",
+        label: "Another episode",
+        disabled: !episode,
+        run: () => this.#change({ status: "ongoing" }, null),
+      },
+      {
+        group: "edit",
+        key: "e",
+        label: "Next episode",
+        disabled: keys.length < 2,
+        run: () => this.focusOn(next(keys, this.focus)),
+      },
+      {
+        group: "edit",
+        key: "k",
+        label: "Change drug",
+        disabled: !episode,
+        run: () => this.#change({ drug: next(this.item.drugs, episode.drug) }),
+      },
+      {
+        group: "edit",
+        key: "x",
+        label: "Remove episode",
+        disabled: !episode,
+        run: () => this.#adopt({ [this.focus]: null }),
+      },
+      {
+        group: "edit",
+        key: "ArrowUp",
+        label: "Earlier",
+        run: () => this.#moveTo(this.stops[this.stops.indexOf(this.stop) - 1]),
+      },
+      {
+        group: "edit",
+        key: "ArrowDown",
+        label: "Later",
+        run: () => this.#moveTo(this.stops[this.stops.indexOf(this.stop) + 1]),
+      },
       ...this.session.commands().map((command) => ({ group: "edit", ...command })),
     ];
   }
@@ -88,7 +150,10 @@ export class PatientScreen {
 
   #episodes() {
     const own = Object.entries(this.item.parts).map(([key, episode]) => {
-      const attributes = { "aria-current": key === this.focus && "true", onclick: () => enqueue(() => this.focusOn(key)) };
+      const attributes = {
+        "aria-current": key === this.focus && "true",
+        onclick: () => enqueue(() => this.focusOn(key)),
+      };
       return el("p.episode", attributes, describe(episode));
     });
     const opinions = this.item.others.map(({ reviewer, parts }, index) => {
@@ -97,15 +162,22 @@ export class PatientScreen {
       return own.length ? el("p.opinion", {}, label) : button({ key: String(index + 1), label, style: "opinion" });
     });
     const help = el("p", {}, "Read the notes, and record each unbroken period of use: press O, H or S.");
-    return [el("h1", {}, own.length ? counted(own.length, "episode") : "No episode yet"), own, opinions, !own.length && !opinions.length && help];
+    return [
+      el("h1", {}, own.length ? counted(own.length, "episode") : "No episode yet"),
+      own,
+      opinions,
+      !own.length && !opinions.length && help,
+    ];
   }
 
   #drawNote(note) {
-    const spans = this.stops.filter((stop) => stop.note === note && stop.name).map((stop) => ({
-      ...stop.name,
-      style: `name.open.${stop === this.stop ? "focus" : ""}`,
-      onclick: () => enqueue(() => this.#moveTo(stop)),
-    }));
+    const spans = this.stops
+      .filter((stop) => stop.note === note && stop.name)
+      .map((stop) => ({
+        ...stop.name,
+        style: `name.open.${stop === this.stop ? "focus" : ""}`,
+        onclick: () => enqueue(() => this.#moveTo(stop)),
+      }));
     note.view.draw(spans);
     note.card.classList.toggle("current", note === this.stop.note);
   }
@@ -146,5 +218,9 @@ export class PatientScreen {
 
 function describe({ drug, status, reason, end_date }) {
   const [, label, style] = STATUSES[status];
-  return [`${drug} `, el(`span.chip.${style}`, {}, label), reason ? ` ${words(reason)}, ${end_date || "date unknown"}` : null];
+  return [
+    `${drug} `,
+    el(`span.chip.${style}`, {}, label),
+    reason ? ` ${words(reason)}, ${end_date || "date unknown"}` : null,
+  ];
 }

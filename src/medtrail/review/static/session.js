@@ -31,8 +31,15 @@ export class Session {
   /** Save `{key: part or null}`, and `done` if it is given. */
   async decide(parts, done = null) {
     const { position, parts: old, done: wasDone } = this.item;
-    await this.#save(Object.entries(parts).map(([key, after]) => ({ key, before: old[key] ?? null, after })), done);
-    const changes = Object.keys(parts).map((key) => ({ key, before: this.item.parts[key] ?? null, after: old[key] ?? null }));
+    await this.#save(
+      Object.entries(parts).map(([key, after]) => ({ key, before: old[key] ?? null, after })),
+      done,
+    );
+    const changes = Object.keys(parts).map((key) => ({
+      key,
+      before: this.item.parts[key] ?? null,
+      after: old[key] ?? null,
+    }));
     this.history.push({ position, changes, done: wasDone === this.item.done ? null : wasDone });
     this.#keepHistory();
   }
@@ -60,7 +67,11 @@ export class Session {
   /** The commands that every item has. */
   commands() {
     return [
-      { key: "ArrowLeft", label: `Previous ${this.unit}`, run: () => this.open("before", this.item?.position ?? 2 ** 31) },
+      {
+        key: "ArrowLeft",
+        label: `Previous ${this.unit}`,
+        run: () => this.open("before", this.item?.position ?? 2 ** 31),
+      },
       { key: "ArrowRight", label: `Next ${this.unit}`, run: () => this.open("after"), disabled: !this.item },
       { key: "u", label: "Undo", run: () => this.undo() },
       { key: "Escape", label: "Tasks", run: this.leave },
@@ -104,7 +115,8 @@ export class Session {
 
   #showEnd() {
     const report = el("a", { href: addressOf("report.html"), target: "_blank" }, "Open the validation report");
-    const next = this.queue.task === "improve" ? "Give the project's folder to medtrail train, or export its labels." : report;
+    const next =
+      this.queue.task === "improve" ? "Give the project's folder to medtrail train, or export its labels." : report;
     this.#showNotice("Nothing is left to do here", next, []);
   }
 
@@ -115,7 +127,9 @@ export class Session {
       this.reveal = true;
       return this.open("at");
     };
-    this.#showNotice("Kept for validation", text, [{ key: "y", label: "Show them anyway", style: "primary", run: reveal }]);
+    this.#showNotice("Kept for validation", text, [
+      { key: "y", label: "Show them anyway", style: "primary", run: reveal },
+    ]);
   }
 
   #showNotice(title, text, own) {

@@ -52,7 +52,10 @@ export class NoteText {
   /** Return the spans that begin like `typed`, each carried on to the end of its word. */
   find(typed) {
     if (!typed.trim()) return [];
-    const pattern = typed.trim().replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "\\s+");
+    const pattern = typed
+      .trim()
+      .replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")
+      .replace(/\s+/g, "\\s+");
     const spans = [];
     let units = 0;
     let start = 0;
