@@ -90,7 +90,8 @@ function take(event) {
 
 function isOurs(event) {
   if (event.altKey || event.isComposing) return false;
-  if (waiting && event.key.length === 1 && !event.ctrlKey && !event.metaKey) return true; // typed ahead
+  const isPlain = (event.key.length === 1 || event.key in CAPS) && !event.ctrlKey && !event.metaKey;
+  if (waiting && isPlain) return true; // typed ahead, so where it belongs is not known yet
   if (focusedField()) return event.key in fieldKeys.get(focusedField());
   if (event.key === "Enter" && event.target.closest("button, a")) return false;
   return keyOf(event) in CAPS || /^[a-z0-9/]$/.test(keyOf(event));
