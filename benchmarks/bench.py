@@ -63,7 +63,8 @@ class Bench:
 def run_pinned(arguments: Sequence[str], cores: int = 1, given: str = "") -> str:
     """Run a program, and all that it starts, on so many cores. Return its output."""
     os.sched_setaffinity(0, CORES[-cores:])  # children inherit it
-    done = subprocess.run(arguments, input=given, capture_output=True, text=True)
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}  # or each start would compile every library again
+    done = subprocess.run(arguments, input=given, env=environment, capture_output=True, text=True)
     if done.returncode:
         raise SystemExit(f"{' '.join(arguments)} failed:\n{done.stderr}")
     return done.stdout
@@ -72,7 +73,7 @@ def run_pinned(arguments: Sequence[str], cores: int = 1, given: str = "") -> str
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Print a table whose first column is text, and whose others are figures."""
     lines = [header, ["---", *["---:"] * (len(header) - 1)], *rows]
-    print(f"### {title}\n", *("| " + " | ".join(map(_cell, line)) + " |" for line in lines), "", sep="\n", flush=True)
+    print(f"#### {title}\n", *("| " + " | ".join(map(_cell, line)) + " |" for line in lines), "", sep="\n", flush=True)
 
 
 def figure(number: float) -> str:

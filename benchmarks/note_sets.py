@@ -9,6 +9,7 @@ from medtrail.names.finder import NameFinder
 from medtrail.text.document import Document
 
 WARM_UP = 100  # notes, which are in no set
+_SHORT = 42  # words, which the last sentence overshoots to about 50
 _SENTENCE_END = re.compile(r"(?<=[.!?]\s)|(?<=\n)")
 
 
@@ -28,7 +29,7 @@ class NoteSets:
 
     def short(self, count: int) -> list[str]:
         """Return runs of whole sentences, of about 50 words."""
-        pieces = sorted(set(_joined(self._sentences(), 42, "")))  # the last sentence overshoots
+        pieces = sorted(set(_joined(self._sentences(), _SHORT, "")))
         return Random(0).sample(pieces, min(count, len(pieces)))
 
     def long(self, count: int, words: int) -> list[str]:
@@ -42,9 +43,10 @@ class NoteSets:
         return sorted(notes, key=lambda text: -len(finder.find(Document(text))) / word_count(text))[:count]
 
     def shuffled(self, count: int) -> list[str]:
-        """Return any number of notes of about 50 words, each of sentences drawn at random."""
+        """Return any number of numbered notes of about 50 words, each of sentences drawn at random."""
         sentences, random = list(self._sentences()), Random(0)
-        return list(islice(_joined(iter(lambda: random.choice(sentences), None), 42, ""), count))
+        notes = _joined(iter(lambda: random.choice(sentences), None), _SHORT, "")
+        return [f"Note {number}.\n{text}" for number, text in enumerate(islice(notes, count))]
 
     def copied_forward(self, count: int, days: int = 5) -> list[str]:
         """Return stays of some days: each day's note is the last one, with a fifth of its sentences replaced."""

@@ -136,6 +136,11 @@ def test_long_pandas_ids_beside_gaps_stay_whole(dtype):
     assert list(mentions.patient_id) == [str(2**60 + 1), ""]
 
 
+def test_an_id_that_pandas_has_rounded_is_warned_of():
+    with pytest.warns(UserWarning, match="row 1: an id is a float too long"):
+        medtrail.extract_frame(pd.DataFrame({"patient_id": [2**60 + 1, None], "text": NOTE}))
+
+
 def test_a_lazy_frame_is_read_only_when_collected():
     mentions = medtrail.extract_frame(pl.LazyFrame({"text": [["not", "text"]]}))
     assert mentions.collect_schema()["start"] == pl.Int64

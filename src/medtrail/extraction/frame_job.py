@@ -13,12 +13,12 @@ from medtrail.errors import MedtrailError
 from medtrail.extraction.extractor import Extractor
 from medtrail.extraction.stream import extract_notes
 from medtrail.reading.log import ReadingLog
-from medtrail.reading.notes.assembly import Assembler
+from medtrail.reading.notes.assembly import Assembler, notes_in
 from medtrail.reading.notes.layout import Layout
 from medtrail.reading.options import ReadOptions
 from medtrail.reading.tables.parquet import in_microseconds
 from medtrail.reading.tables.rows import Row, Table, table_of
-from medtrail.records import Mention, Note
+from medtrail.records import Mention
 from medtrail.writing.columns import arrow_batches, arrow_schema, columns_of, row_getter
 
 COLUMNS = columns_of(Mention)
@@ -53,18 +53,13 @@ class FrameJob:
         with _in_python_terms():
             results = extract_notes(
                 extractor,
-                self._notes(table, id_prefix, log),
+                notes_in(table, self.options, log, id_prefix),
                 self.workers,
                 lambda note, cause: log.add_unreadable(note.note_id, table.name, cause),
             )
             yield from arrow_batches(COLUMNS, (as_row(mention) for _, mentions in results for mention in mentions))
         for line in log.summary():
             _warn(line.removeprefix("warning: "))
-
-    def _notes(self, table: Table, id_prefix: str, log: ReadingLog) -> Iterator[Note]:
-        assembler = Assembler(self.options, log)
-        yield from assembler.from_table(assembler.layout_of(table), id_prefix)
-        yield from assembler.finish()
 
 
 def columns_read(layout: Layout) -> list[str]:

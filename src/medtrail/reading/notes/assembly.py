@@ -68,6 +68,8 @@ class Assembler:
                 note_id = well_formed(f"{id_prefix}{number}")
             if is_whole and not table.open_ended and not row.values.keys() >= wanted:
                 self._log.warn(row.place, "the row has too few fields; is a line break in the text not quoted?")
+            if _is_rounded(row.get(layout.note_id)) or _is_rounded(row.get(layout.patient)):
+                self._log.warn(row.place, "an id is a float too long to keep its last digits; store ids as text")
             facts = Facts(left_out=layout.left_out(row)) if not is_whole else self._facts(layout, row, note_id)
             if in_pieces:
                 self._pool.add(self._chunk(layout, row, note_id, facts))
@@ -148,14 +150,20 @@ class Assembler:
         return Chunk(note_id, layout.version_of(row), layout.line_of(row), text, well_formed(row.place), fault, facts)
 
 
-def notes_in(table: Table, options: ReadOptions | None = None, log: ReadingLog | None = None) -> Iterator[Note]:
+def _is_rounded(value: object) -> bool:
+    return isinstance(value, float) and abs(value) >= 2**53
+
+
+def notes_in(
+    table: Table, options: ReadOptions | None = None, log: ReadingLog | None = None, id_prefix: str = ""
+) -> Iterator[Note]:
     """Yield the notes of one table, such as a data frame wrapped by `table_of`. Notes with no id are numbered from 1.
 
     Without a `log` to list it in, an unreadable note is an error.
     """
     own_log = log or ReadingLog()
     assembler = Assembler(options or ReadOptions(), own_log)
-    yield from assembler.from_table(assembler.layout_of(table), id_prefix="")
+    yield from assembler.from_table(assembler.layout_of(table), id_prefix)
     yield from assembler.finish()
     if log is None and (first := next(own_log.unreadable(), None)):
         raise MedtrailError(f"{first.place}: {first.cause}")
