@@ -2,7 +2,7 @@
 
 import re
 
-from medtrail.names.lexicon import OPENING, REGIMEN, Lexicon, Term, name_words
+from medtrail.names.lexicon import OPENING, REGIMEN, Lexicon, Term, everyday_words, name_words
 from medtrail.text.document import Document
 
 _INSIDE_NAME = frozenset("-/.+&#(),'")
@@ -31,9 +31,19 @@ def find_matches(document: Document, notable: list[int], lexicon: Lexicon) -> li
         if piece[:OPENING] in openings and (match is None or match[1] <= token):
             match = _longest_name(document, token, lexicon)
         if match:
+            match = _overtaking(document, match, lexicon) or match
             taken = match[1]
             matches.append(match)
     return matches
+
+
+def _overtaking(document: Document, match: Match, lexicon: Lexicon) -> Match | None:
+    """Return a name with a better claim to a match's last word, as "vitamin D" has after "daily"."""
+    first, stop, _ = match
+    if stop == first + 1 or lexicon.match(document.words[first]) or document.words[first] not in everyday_words():
+        return None
+    later = _longest_name(document, stop - 1, lexicon)
+    return later if later and later[1] > stop and later[2].concept.kind != "class" else None
 
 
 def _longest_name(document: Document, first: int, lexicon: Lexicon) -> Match | None:
