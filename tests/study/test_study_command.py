@@ -1,8 +1,14 @@
+import shutil
+
 import pytest
 
+import medtrail
 from medtrail.cli.main import main
 from medtrail.model.loading import load_model
+from medtrail.model.seen import SEEN
+from medtrail.reading.labelled import read_labelled
 from medtrail.study.models import train_method
+from medtrail.study.own_model import own_answers
 
 MARKUP = "=1+1 <b id=injected>she binned the kava</b> today."
 ODD_NOTE = {
@@ -81,7 +87,7 @@ def test_the_pages_load_nothing_and_draw_their_plots(discontinuation, supplement
     for address, lines in zip(pages, (2 + 2, 5), strict=True):
         page.goto(address)
         assert page.locator("svg polyline").count() == lines
-        assert "was trained on none of the 21 test notes" in page.inner_text("main")
+        assert f"The model {load_model().name} " in page.inner_text("main")
         assert "measured on other notes" in page.inner_text("main")
     assert requests == pages
 
@@ -96,6 +102,21 @@ def test_a_run_repeats_with_two_workers_and_spares_other_files(supplements, labe
     study("supplements", labelled_file(60), tmp_path, "--test", test_file, "--workers=2")
     made, again = ({path.name: path.read_bytes() for path in folder.iterdir()} for folder in (supplements, tmp_path))
     assert again == {**made, "mine.txt": b"keep"}
+
+
+def test_a_model_counts_on_notes_that_are_new_to_it(trained, test_file):
+    own = own_answers(medtrail.load(trained), read_labelled(test_file), is_separate=False, workers=1)
+    assert len(own.mentions) == 21
+    assert "was trained on none of the 21 test notes" in own.notice
+
+
+@pytest.mark.parametrize("is_separate", [False, True])
+def test_a_model_with_no_record_counts_only_on_a_separate_test_set(trained, notes, tmp_path, is_separate):
+    extractor = medtrail.load(shutil.copytree(trained, tmp_path / "model"))
+    (tmp_path / "model" / SEEN).write_text("")
+    own = own_answers(extractor, notes, is_separate=is_separate, workers=1)
+    assert len(own.mentions) == len(notes) * is_separate
+    assert "keeps no record" in own.notice
 
 
 def test_a_model_is_left_out_where_it_has_seen_the_test(labelled_file, trained, tmp_path, rows_of):

@@ -34,12 +34,12 @@ def _counted(extractor: Extractor, notes: list[LabelledNote], is_separate: bool)
     name, model = extractor.name, extractor.settings.model
     record = (SHIPPED if model == DEFAULT else Path(model)) / SEEN
     remedy = "To compare it, name notes that it has not seen with --test."
-    if not record.is_file():
+    seen = set(record.read_text("ascii", "replace").split()) if record.is_file() else set()
+    if not seen:
         unknown = f"The model {name} keeps no record of what it was trained on"
         if is_separate:
             return notes, f"{unknown}. It is counted on the separate test set, which is taken to be new to it."
         return [], f"{unknown}, so it is left out. {remedy}"
-    seen = set(record.read_text("ascii", "replace").split())
     unseen = [item for item in notes if fingerprint(item.note.text) not in seen]
     if len(unseen) == len(notes):
         return notes, f"The model {name} was trained on none of the {len(notes):,} test notes, so all count for it."
