@@ -27,7 +27,8 @@ class Linear:
         """Return each class's probability, where the classifier is a logistic one."""
         scores = self.scores(features)
         odds: Scores = np.exp(scores - scores.max())
-        return odds / odds.sum()
+        odds /= odds.sum()
+        return odds
 
     def predict(self, features: Mapping[str, float]) -> str:
         """Return the class with the highest score."""
