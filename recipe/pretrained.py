@@ -29,8 +29,8 @@ def load_encoder(name: str) -> WordEncoder:
     return WordEncoder(Tokenizer.from_file(str(_file(name, "tokenizer.json"))))
 
 
-def load_pretrained(name: str, device: torch.device, seed: int = 0) -> Network:
-    """Load a model's weights into our network, by its name on huggingface.co or its folder."""
+def load_pretrained(name: str, device: torch.device, layers: int | None = None, seed: int = 0) -> Network:
+    """Load a model, or its first layers, into our network, by its name on huggingface.co or its folder."""
     config = json.loads(_file(name, "config.json").read_bytes())
     kind, width, heads = config["model_type"], config["hidden_size"], config["num_attention_heads"]
     weights = {
@@ -38,7 +38,7 @@ def load_pretrained(name: str, device: torch.device, seed: int = 0) -> Network:
     }
     torch.manual_seed(seed)
     with device:
-        sizes = width, heads, width // heads, config["intermediate_size"], config["num_hidden_layers"]
+        sizes = width, heads, width // heads, config["intermediate_size"], layers or config["num_hidden_layers"]
         network = Network(Shape(config["vocab_size"], _POSITIONS, *sizes))
     first = 2 if kind == "roberta" else 0
     state = {

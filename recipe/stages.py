@@ -53,7 +53,7 @@ def make_lessons(plan: Plan, examples: Sequence[Example], texts: Sequence[str]) 
 
 def train_teacher(plan: Plan, labelled: Pack, questions: Pack, seed: int) -> tuple[Network, Pack]:
     """Return a teacher, and its answers. Teachers answer different windows, and the student learns their mean."""
-    network, encoder = load_pretrained(plan.teacher, plan.device, seed), load_encoder(plan.teacher)
+    network, encoder = load_pretrained(plan.teacher, plan.device, seed=seed), load_encoder(plan.teacher)
     schedule = Schedule(len(labelled.words), 2e-5, 6000, new_parts_speed=20, seed=seed)
     fit(network, Batches(labelled, encoder, plan.device), schedule)
     return network, taught(network, Batches(questions, encoder, plan.device))

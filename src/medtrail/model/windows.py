@@ -6,10 +6,13 @@ from dataclasses import dataclass
 
 from medtrail.model.features import FEATURE, REPEATS, candidate_features
 from medtrail.names.candidate import LISTED, MISSPELT, Candidate
+from medtrail.text.cues import ENDING_WORDS
 from medtrail.text.document import Document
 
 LONGEST = 160  # tokens in a window, before names are folded
 _HEADING_WORDS = 8
+_ENDING_REACH = 64
+_AFTER_ENDING = 12
 _CLOSED_ENDS = frozenset(".:!?")
 
 
@@ -43,8 +46,9 @@ def make_windows(document: Document, candidates: list[Candidate], reach: Reach) 
     ]
     walls = [0, *walls, len(document.words)]
     groups: list[tuple[int, int, list[int]]] = []
+    named_again = _named_again(candidates, len(document.words))
     for index, candidate in enumerate(candidates):
-        first, stop = _context(document, candidate, reach, walls)
+        first, stop = _context(document, candidate, reach, walls, named_again[index])
         if groups and first < groups[-1][1] and stop - groups[-1][0] <= LONGEST:
             earlier, later, members = groups.pop()
             members.append(index)
@@ -61,7 +65,19 @@ def make_windows(document: Document, candidates: list[Candidate], reach: Reach) 
     return windows
 
 
-def _context(document: Document, candidate: Candidate, reach: Reach, walls: list[int]) -> tuple[int, int]:
+def _named_again(candidates: list[Candidate], end: int) -> list[int]:
+    """Return, for each candidate, the token at which its drug is next named."""
+    latest: dict[str, int] = {}
+    tokens = []
+    for candidate in reversed(candidates):
+        tokens.append(latest.get(candidate.concept.drug, end))
+        latest[candidate.concept.drug] = candidate.first
+    return tokens[::-1]
+
+
+def _context(
+    document: Document, candidate: Candidate, reach: Reach, walls: list[int], named_again: int
+) -> tuple[int, int]:
     """Return the tokens to read for a candidate: its sentence, and its neighbours within the section."""
     opening, closing = document.sentence(candidate.first)
     if candidate.source in (LISTED, MISSPELT) or candidate.concept.kind == "class":
@@ -71,6 +87,11 @@ def _context(document: Document, candidate: Candidate, reach: Reach, walls: list
     first = min(max(opening, candidate.first - in_sentence), candidate.first - before)
     stop = max(min(closing, candidate.stop + in_sentence), candidate.stop + after)
     wall = bisect_right(walls, candidate.first)
+    if after == reach.after:  # read on to a later "it was stopped"
+        ahead = range(closing, min(candidate.stop + _ENDING_REACH, named_again, walls[wall]))
+        if not ENDING_WORDS.isdisjoint(document.words[ahead.start : ahead.stop]):
+            ending = next(token for token in ahead if document.words[token] in ENDING_WORDS)
+            stop = max(stop, min(ending + _AFTER_ENDING, document.sentence(ending)[1]))
     first, stop = max(first, walls[wall - 1]), min(stop, walls[wall])
     # A scrap of a sentence at either edge says nothing.
     if first < opening and (edge := document.sentence(first))[0] < first and edge[1] - first < 6:
