@@ -2,11 +2,13 @@
 
 import json
 import zlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+from medtrail.model.seen import fingerprint
 from medtrail.records import Label
 from medtrail.training.examples import Labelling
 
@@ -55,6 +57,14 @@ def load_notes(corpus: Path) -> list[TrainingNote]:
     return [*notes.values(), *(whole_note(row) for row in written)]
 
 
+def fingerprints(notes: Iterable[TrainingNote]) -> frozenset[str]:
+    """Return the fingerprints of the notes and of their labelled excerpts."""
+    texts = (
+        text for note in notes for text in (note.text, *(note.text[part.start : part.end] for part in note.labellings))
+    )
+    return frozenset(map(fingerprint, texts))
+
+
 def whole_note(row: dict[str, Any]) -> TrainingNote:
     """Make a note from a row of a labelled-notes file."""
     return TrainingNote(row["note_id"], row["text"], [labelling(row, len(row["text"]))])
@@ -63,7 +73,7 @@ def whole_note(row: dict[str, Any]) -> TrainingNote:
 def labelling(row: dict[str, Any], length: int, shift: int = 0) -> Labelling:
     """Return a row's labels, moved by `shift` characters."""
     labels = [
-        Label(**{key: value + shift if isinstance(value, int) else value for key, value in mention.items()})
+        Label(**mention | {key: value + shift for key, value in mention.items() if isinstance(value, int)})
         for mention in row["mentions"]
     ]
     return Labelling(labels, shift, shift + length)

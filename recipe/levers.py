@@ -17,12 +17,10 @@ from medtrail.training.fitting import Schedule, fit, predict
 from medtrail.training.packing import Batches, Pack, pack
 from medtrail.training.storage import TrainedEncoder, save_model
 from recipe.corpus import TrainingNote, load_notes, read_rows, whole_note
-from recipe.material import REACHES, labelled_pack, make_all_examples, weighted
+from recipe.material import REACH, labelled_pack, make_all_examples, weighted
 from recipe.measuring import TestSet
-from recipe.pretrained import load_encoder, load_pretrained
-from recipe.stages import STUDENT
+from recipe.pretrained import BASE, load_encoder, load_pretrained
 
-_REACH = REACHES[1]
 _LAYERS = 3
 _SCHEDULE = Schedule(400_000, 2e-4, 800, dropout=0.0, new_parts_speed=8)
 
@@ -34,14 +32,13 @@ class Variant:
     keeps: Callable[[TrainingNote], bool] = lambda note: True
     hidden_features: tuple[str, ...] = ()
     augmented: bool = True
-    base: str = STUDENT
+    base: str = BASE
 
 
 VARIANTS = {
     "all": Variant(),
     "no-e3c": Variant(lambda note: note.source != "e3c"),
     "no-mts": Variant(lambda note: note.source != "mts"),
-    "no-aci": Variant(lambda note: note.source != "aci"),
     "no-passages": Variant(lambda note: note.source != "written"),
     "no-hybrid": Variant(hidden_features=("cue", "section", "group", "shorthand")),
     "no-note-context": Variant(hidden_features=("earlier", "later", "repeat", "left")),
@@ -58,11 +55,11 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, help="save each model in this folder")
     options = parser.parse_args()
     notes = [note for note in load_notes(options.corpus) if not note.held_out]
-    examples = make_all_examples(notes, [_REACH])
+    examples = make_all_examples(notes)
     dev = [whole_note(row) for row in read_rows(options.corpus / "dev.jsonl")]
-    tests = {"dev": TestSet(dev, _REACH)}
+    tests = {"dev": TestSet(dev, REACH)}
     for source in sorted({note.source for note in dev}):
-        tests[source] = TestSet([note for note in dev if note.source == source], _REACH)
+        tests[source] = TestSet([note for note in dev if note.source == source], REACH)
     for name in options.only:
         variant = VARIANTS[name]
         drawn = weighted(notes, [found * variant.keeps(note) for note, found in zip(notes, examples, strict=True)])
@@ -74,7 +71,7 @@ def main() -> None:
             scores, _ = predict(network, Batches(_hidden(test.pack, variant), encoder, network.device))
             print(f"{name:<16}{part:<5}{test.describe(scores)}", flush=True)
         if options.keep:
-            save_model(options.keep / name, TrainedEncoder(name, network, encoder.tokenizer, _REACH))
+            save_model(options.keep / name, TrainedEncoder(name, network, encoder.tokenizer, REACH))
 
 
 def _hidden(examples: Pack, variant: Variant) -> Pack:

@@ -17,8 +17,7 @@ from medtrail.training.packing import Pack, join, pack
 from recipe.corpus import TrainingNote
 from recipe.recombination import Recombiner
 
-# Networks learn from several reaches, which varies the windows and lets the reach be chosen after training.
-REACHES = (Reach(6, 12, 24), Reach(12, 20, 32), Reach(20, 28, 44), Reach(36, 52, 60))
+REACH = Reach(before=12, after=20, sentence=32)
 _JOB_WORDS = 250_000
 _PUBLIC_WEIGHT = 2  # a window of a real note is drawn twice as often as a written one
 
@@ -26,15 +25,10 @@ T = TypeVar("T")
 _job: Callable[[int], object]
 
 
-def make_all_examples(notes: Sequence[TrainingNote], reaches: Sequence[Reach] = REACHES) -> list[list[Example]]:
-    """Return each note's examples, at every reach."""
+def make_all_examples(notes: Sequence[TrainingNote]) -> list[list[Example]]:
+    """Return each note's examples."""
     finder = NameFinder()
-
-    def examples_of(number: int) -> list[Example]:
-        note = notes[number]
-        return [example for reach in reaches for example in make_examples(note.text, note.labellings, finder, reach)]
-
-    return _on_all_cores(examples_of, len(notes))
+    return _on_all_cores(lambda at: make_examples(notes[at].text, notes[at].labellings, finder, REACH), len(notes))
 
 
 def weighted(notes: Sequence[TrainingNote], examples: Sequence[list[Example]]) -> list[Example]:

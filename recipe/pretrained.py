@@ -11,6 +11,7 @@ from tokenizers import Tokenizer
 from medtrail.model.encoding import WordEncoder
 from medtrail.training.network import Network, Shape
 
+BASE = "intfloat/e5-small-v2"
 _POSITIONS = 256
 _LAYER_PARTS = {
     "query": "attention.self.query",
@@ -29,14 +30,14 @@ def load_encoder(name: str) -> WordEncoder:
     return WordEncoder(Tokenizer.from_file(str(_file(name, "tokenizer.json"))))
 
 
-def load_pretrained(name: str, device: torch.device, layers: int | None = None, seed: int = 0) -> Network:
+def load_pretrained(name: str, device: torch.device, layers: int | None = None) -> Network:
     """Load a model, or its first layers, into our network, by its name on huggingface.co or its folder."""
     config = json.loads(_file(name, "config.json").read_bytes())
     kind, width, heads = config["model_type"], config["hidden_size"], config["num_attention_heads"]
     weights = {
         key.removeprefix(f"{kind}."): value for key, value in load_file(_file(name, "model.safetensors")).items()
     }
-    torch.manual_seed(seed)
+    torch.manual_seed(0)
     with device:
         sizes = width, heads, width // heads, config["intermediate_size"], layers or config["num_hidden_layers"]
         network = Network(Shape(config["vocab_size"], _POSITIONS, *sizes))

@@ -11,8 +11,8 @@ from medtrail.training.fitting import Loss
 from medtrail.training.network import Network
 from medtrail.training.packing import Batches
 
-_BATCHES = 48
-_BATCH_WORDS = 4000
+_BATCHES = 24
+_BATCH_WORDS = 1000
 
 
 def prune(network: Network, batches: Batches, layers: int, heads: int, inner: int) -> Network:

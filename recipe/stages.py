@@ -1,12 +1,14 @@
-"""From labelled notes to a small network: teachers, a transfer set, a student, and its pruned successors."""
+"""From labelled notes to the shipped network: two teachers, their answers, and a smaller student."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import torch
+from tqdm import tqdm
 
+from medtrail.training.calibration import calibrate
 from medtrail.training.examples import Example
-from medtrail.training.fitting import Schedule, fit
+from medtrail.training.fitting import Schedule, fit, predict
 from medtrail.training.network import Network
 from medtrail.training.packing import Batches, Pack, join
 from recipe.material import labelled_pack, transfer_pack
@@ -14,58 +16,61 @@ from recipe.pretrained import load_encoder, load_pretrained
 from recipe.pruning import prune
 from recipe.teaching import taught
 
-TEACHER = "FacebookAI/roberta-large"
-STUDENT = "intfloat/e5-small-v2"
-TEACHERS = 3
-# Layers, heads and inner units, the millions of words to train on, and the learning rate.
-SUCCESSORS = (((8, 6, 768), 40, 4e-4), ((6, 4, 384), 110, 6e-4), ((4, 4, 256), 110, 8e-4), ((3, 4, 256), 50, 8e-4))
-
 
 @dataclass(frozen=True, slots=True)
-class Plan:
-    """What to start from, where to train, and what share of the full work to do."""
+class Step:
+    """Training, after pruning to so many layers, heads and inner units if `shape` is given."""
 
-    teacher: str
-    student: str
-    device: torch.device
-    scale: float = 1.0
-
-    def words(self, millions: float) -> int:
-        """Return a scaled number of words."""
-        return int(millions * 1e6 * self.scale)
+    words: int
+    learning_rate: float
+    shape: tuple[int, int, int] | None = None
+    dropout: float = 0.05
 
 
-def make_lessons(plan: Plan, examples: Sequence[Example], texts: Sequence[str]) -> list[tuple[Pack, Pack]]:
-    """Return, for each teacher, a labelled pack to learn from and a pack for it to answer."""
-    return [
-        (
-            labelled_pack(examples, plan.words(7), seed),
-            join(
-                [
-                    labelled_pack(examples, plan.words(3), -1 - seed),
-                    transfer_pack(examples, texts, plan.words(12), seed),
-                ]
-            ),
-        )
-        for seed in range(TEACHERS)
-    ]
+# Each teacher starts from so many of the base model's layers. The student is pruned from the first teacher.
+TEACHERS = (
+    (5, (Step(250_000, 2e-4), Step(4_000_000, 3e-4, (5, 6, 512)))),
+    (7, (Step(500_000, 1.5e-4), Step(2_600_000, 2.5e-4, (6, 8, 640)))),
+)
+STUDENT = Step(5_000_000, 3e-4, (5, 4, 384), dropout=0.0)
+_LABELLED_WORDS = 4_000_000
+_QUESTION_WORDS = 2_000_000  # of labelled windows, and as many of recombined ones
+_BATCH_WORDS = 1000
 
 
-def train_teacher(plan: Plan, labelled: Pack, questions: Pack, seed: int) -> tuple[Network, Pack]:
-    """Return a teacher, and its answers. Teachers answer different windows, and the student learns their mean."""
-    network, encoder = load_pretrained(plan.teacher, plan.device, seed=seed), load_encoder(plan.teacher)
-    schedule = Schedule(len(labelled.words), 2e-5, 6000, new_parts_speed=20, seed=seed)
-    fit(network, Batches(labelled, encoder, plan.device), schedule)
-    return network, taught(network, Batches(questions, encoder, plan.device))
+class Stages:
+    """Trains from one base model on one device. `scale` multiplies all the work."""
 
+    def __init__(self, base: str, device: torch.device, scale: float = 1.0) -> None:
+        self._base, self._device, self._scale = base, device, scale
+        self.encoder = load_encoder(base)
 
-def train_students(plan: Plan, answers: Sequence[Pack]) -> Iterator[Network]:
-    """Yield the whole student, then each smaller one."""
-    batches = Batches(join(answers), load_encoder(plan.student), plan.device)
-    network = load_pretrained(plan.student, plan.device)
-    fit(network, batches, Schedule(plan.words(55), 2.5e-4, 18_000, dropout=0.05, new_parts_speed=4))
-    yield network
-    for shape, millions, learning_rate in SUCCESSORS:
-        network = prune(network, batches, *shape)
-        fit(network, batches, Schedule(plan.words(millions), learning_rate, 24_000, dropout=0.0))
-        yield network
+    def run(self, examples: Sequence[Example], texts: Sequence[str], held_out: Pack) -> Network:
+        """Return the student, calibrated on `held_out`."""
+        words = int(_QUESTION_WORDS * self._scale)
+        questions = join([labelled_pack(examples, words, seed=5), transfer_pack(examples, texts, words)])
+        labelled = self._batches(labelled_pack(examples, int(_LABELLED_WORDS * self._scale)))
+        teachers = []
+        for layers, steps in TEACHERS:
+            network = load_pretrained(self._base, self._device, layers)
+            for seed, step in enumerate(steps):
+                network = self.train(network, labelled, step, seed)
+            calibrate(network, self._batches(held_out))
+            teachers.append(network)
+        answered = taught(questions, [predict(teacher, self._batches(questions)) for teacher in teachers])
+        student = self.train(teachers[0], self._batches(answered), STUDENT)
+        calibrate(student, self._batches(held_out))
+        return student
+
+    def train(self, network: Network, batches: Batches, step: Step, seed: int = 0) -> Network:
+        """Take one step."""
+        step = replace(step, words=int(step.words * self._scale))
+        if step.shape:
+            network = prune(network, batches, *step.shape)
+        schedule = Schedule(step.words, step.learning_rate, _BATCH_WORDS, step.dropout, new_parts_speed=4, seed=seed)
+        with tqdm(total=step.words, unit=" words", unit_scale=True, mininterval=10) as bar:
+            fit(network, batches, schedule, bar.update)
+        return network
+
+    def _batches(self, examples: Pack) -> Batches:
+        return Batches(examples, self.encoder, self._device)
