@@ -33,11 +33,12 @@ def main() -> None:
     if options.everyday_words:
         write_everyday_words(notes, stages.encoder.tokenizer.get_vocab())
         return
-    trained = [note for note in notes if not note.held_out]
+    trained = [note for note in notes if not note.held_out and not note.is_drill]
     # Written passages are easier than real notes, so they would leave the model too sure of itself.
     held_out = [note for note in notes if note.held_out and note.source != "written"]
     network = stages.run(
         weighted(trained, make_all_examples(trained)),
+        [example for examples in make_all_examples([note for note in notes if note.is_drill]) for example in examples],
         [note.text for note in trained],
         pack([example for examples in make_all_examples(held_out) for example in examples]),
     )

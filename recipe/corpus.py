@@ -30,6 +30,11 @@ class TrainingNote:
         return self.note_id.split("-")[0]
 
     @property
+    def is_drill(self) -> bool:
+        """Whether this is one of the very short passages that each show one kind of wording."""
+        return self.note_id.startswith("written-drills")
+
+    @property
     def whole(self) -> Labelling | None:
         """The last labelling that covers all of the text."""
         return next((item for item in reversed(self.labellings) if item.end - item.start == len(self.text)), None)

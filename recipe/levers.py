@@ -54,7 +54,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=VARIANTS, default=list(VARIANTS))
     parser.add_argument("--keep", type=Path, help="save each model in this folder")
     options = parser.parse_args()
-    notes = [note for note in load_notes(options.corpus) if not note.held_out]
+    notes = [note for note in load_notes(options.corpus) if not note.held_out and not note.is_drill]
     examples = make_all_examples(notes)
     dev = [whole_note(row) for row in read_rows(options.corpus / "dev.jsonl")]
     tests = {"dev": TestSet(dev, REACH)}

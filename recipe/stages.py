@@ -32,9 +32,11 @@ TEACHERS = (
     (5, (Step(250_000, 2e-4), Step(4_000_000, 3e-4, (5, 6, 512)))),
     (7, (Step(500_000, 1.5e-4), Step(2_600_000, 2.5e-4, (6, 8, 640)))),
 )
-STUDENT = Step(5_000_000, 3e-4, (5, 4, 384), dropout=0.0)
+STUDENT = Step(3_500_000, 3e-4, (5, 4, 384), dropout=0.0)
+POLISH = Step(1_500_000, 1.2e-4, dropout=0.0)  # with the drills mixed in
 _LABELLED_WORDS = 4_000_000
 _QUESTION_WORDS = 2_000_000  # of labelled windows, and as many of recombined ones
+_DRILL_WORDS = 750_000
 _BATCH_WORDS = 1000
 
 
@@ -45,8 +47,10 @@ class Stages:
         self._base, self._device, self._scale = base, device, scale
         self.encoder = load_encoder(base)
 
-    def run(self, examples: Sequence[Example], texts: Sequence[str], held_out: Pack) -> Network:
-        """Return the student, calibrated on `held_out`."""
+    def run(
+        self, examples: Sequence[Example], drills: Sequence[Example], texts: Sequence[str], held_out: Pack
+    ) -> Network:
+        """Return the student, calibrated on `held_out`. It meets the short, plain `drills` last."""
         words = int(_QUESTION_WORDS * self._scale)
         questions = join([labelled_pack(examples, words, seed=5), transfer_pack(examples, texts, words)])
         labelled = self._batches(labelled_pack(examples, int(_LABELLED_WORDS * self._scale)))
@@ -59,8 +63,14 @@ class Stages:
             teachers.append(network)
         answered = taught(questions, [predict(teacher, self._batches(questions)) for teacher in teachers])
         student = self.train(teachers[0], self._batches(answered), STUDENT)
+        student = self.polish(student, answered, drills)
         calibrate(student, self._batches(held_out))
         return student
+
+    def polish(self, student: Network, answered: Pack, drills: Sequence[Example]) -> Network:
+        """Go on training, with the drills among the teachers' answers."""
+        mixed = join([answered, labelled_pack(drills, int(_DRILL_WORDS * self._scale))])
+        return self.train(student, self._batches(mixed), POLISH, seed=1)
 
     def train(self, network: Network, batches: Batches, step: Step, seed: int = 0) -> Network:
         """Take one step."""

@@ -9,6 +9,7 @@ _TOKEN = re.compile(
       [A-Za-z]{3,}+(?![^\x00-\x26\x28-\x7f])              # the common case, first for speed
     | [Dd][/][Cc](?:['’]?(?:[Ee]?[Dd]|ing|ING))?\b        # d/c, D/C'd
     | (?:[Ss]/[Pp]|[HhWwCcRr]/[Oo]|[Dd]/[TtWw]|[Ff]/[Uu])\b
+    | [Nn]/[Vv](?:/[Dd])?\b
     | (?:[A-Za-z]\.){2,5}(?:[A-Za-z]\b)?                  # b.i.d.
     | [^\W\d_](?:[^\W\d_]|[\u0300-\u036f\u00ad\u200b])*+(?:['’][A-Za-z]{1,3}\b)?
     | \d{1,4}[/-]\d{1,2}[/-]\d{2,4}\b | 2/2\b(?!/)
