@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--unlabelled", action="append", default=[], metavar="NOTES", help="more text for sevr's word vectors"
     )
-    parser.add_argument("--seed", type=int, default=0, metavar="N", help="for the split and the training (default: 0)")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="for the split and the encoder (default: 0)")
     add_model_options(parser)
 
 

@@ -23,8 +23,9 @@ from medtrail.training.packing import Batches, Pack, join, pack
 from medtrail.training.passages import read_passages
 from medtrail.training.storage import open_model, save_model
 
-_PASSES = 6
-_MOST_WORDS = 3_000_000  # of the site's own: beyond this, there are fewer passes
+_OWN_WORDS = 130_000  # few labels are gone through more often, or the replayed passages would drown them
+_FEWEST_PASSES = 3
+_MOST_PASSES = 25
 _FEWEST_REPLAYED = 100_000
 _MOST_REPLAYED = 600_000
 _LEARNING_RATE = 1e-4
@@ -45,7 +46,7 @@ def adapt(
     examples = _examples(notes, finder, model.reach)
     if not examples:
         raise MedtrailError("none of the labelled names is known or looks like a drug: list them with --vocabulary")
-    passes = max(1, min(_PASSES, _MOST_WORDS // _words(examples)))
+    passes = max(_FEWEST_PASSES, min(_MOST_PASSES, _OWN_WORDS // _words(examples)))
     own = join([pack([augment(example, rng.choice(examples), rng) for example in examples]) for _ in range(passes)])
     replayed = _replay(
         network, encoder, finder, model.reach, min(max(len(own.words), _FEWEST_REPLAYED), _MOST_REPLAYED), rng
