@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 import torch
 from tqdm import tqdm
 
+from medtrail.labels import ENDINGS, EVENTS
+from medtrail.model.decision import EVENT
 from medtrail.training.calibration import calibrate
 from medtrail.training.examples import Example
 from medtrail.training.fitting import Schedule, fit, predict
@@ -38,6 +40,7 @@ _LABELLED_WORDS = 4_000_000
 _QUESTION_WORDS = 2_000_000  # of labelled windows, and as many of recombined ones
 _DRILL_WORDS = 750_000
 _BATCH_WORDS = 1000
+_LEAN = 0.3  # in log odds
 
 
 class Stages:
@@ -64,13 +67,19 @@ class Stages:
         answered = taught(questions, [predict(teacher, self._batches(questions)) for teacher in teachers])
         student = self.train(teachers[0], self._batches(answered), STUDENT)
         student = self.polish(student, answered, drills)
-        calibrate(student, self._batches(held_out))
-        return student
+        return self.finish(student, held_out)
 
     def polish(self, student: Network, answered: Pack, drills: Sequence[Example]) -> Network:
         """Go on training, with the drills among the teachers' answers."""
         mixed = join([answered, labelled_pack(drills, int(_DRILL_WORDS * self._scale))])
         return self.train(student, self._batches(mixed), POLISH, seed=1)
+
+    @torch.no_grad()
+    def finish(self, student: Network, held_out: Pack) -> Network:
+        """Calibrate, and lean towards endings: F1 is best when a rare class is called at under an even chance."""
+        calibrate(student, self._batches(held_out))
+        student.labels.bias[[EVENT.start + EVENTS.index(event) for event in ENDINGS]] += _LEAN
+        return student
 
     def train(self, network: Network, batches: Batches, step: Step, seed: int = 0) -> Network:
         """Take one step."""

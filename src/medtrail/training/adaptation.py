@@ -24,7 +24,7 @@ from medtrail.training.passages import read_passages
 from medtrail.training.storage import open_model, save_model
 
 _OWN_WORDS = 130_000  # few labels are gone through more often, or the replayed passages would drown them
-_FEWEST_PASSES = 3
+_FEWEST_PASSES = 6
 _MOST_PASSES = 25
 _FEWEST_REPLAYED = 100_000
 _MOST_REPLAYED = 600_000
