@@ -94,7 +94,7 @@ def _reason_tokens(window: Window, pointers: Scores, reason: str) -> tuple[int, 
     best, span = opening[0] + closing[0] if may_be_implied else -math.inf, None
     for first in heapq.nlargest(_STARTS_TRIED, range(1, len(tokens)), key=opening.__getitem__):
         for last in range(first, len(tokens)):
-            if tokens[last][1] - tokens[first][0] > _LONGEST_REASON:
+            if tokens[last][1] - tokens[first][0] > _LONGEST_REASON or window.words[last] in (".", ";"):
                 break
             if opening[first] + closing[last] > best:
                 best, span = opening[first] + closing[last], (tokens[first][0], tokens[last][1])
