@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import site
 import subprocess
 import sys
@@ -37,6 +38,7 @@ def test_an_installed_copy_runs_from_another_folder(source, tmp_path):
     assert (row["drug"], row["event"], row["reason"]) == ("lisinopril", "stop", "adverse_event")
 
 
+@pytest.mark.skipif(not shutil.which("strace"), reason="needs strace")
 def test_a_run_opens_no_connection(tmp_path):
     """strace sees compiled libraries and workers too, which a patched `socket` module would not."""
     notes, trace, home = tmp_path / "notes.jsonl", tmp_path / "trace", tmp_path / "home"
