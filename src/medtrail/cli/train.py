@@ -41,6 +41,7 @@ def run(options: argparse.Namespace) -> int:
     from medtrail.training.splitting import split_by_patient
     from medtrail.writing.files import check_output, staged
 
+    require_extra(*(("train", "torch", "onnx") if options.method == "encoder" else ("study", "sklearn", "gensim")))
     output, settings = options.output, settings_from(options)
     check_output(output, [*options.labelled, *options.unlabelled, *options.vocabulary, options.model], folder=True)
     if not is_replaceable(output):
@@ -51,12 +52,10 @@ def run(options: argparse.Namespace) -> int:
     print(f"medtrail: training on {counts[0]:,} mentions, with {counts[1]:,} held out", file=sys.stderr)
     with staged(output) as folder:
         if options.method == "encoder":
-            require_extra("train", "torch", "onnx")
             from medtrail.training.adaptation import adapt
 
             adapt(model_folder(settings.model), notes, held_out, folder, before.finder, options.seed)
         else:
-            require_extra("study", "sklearn", "gensim")
             from medtrail.study.models import train_method
 
             train_method(options.method, notes, folder, read_notes(options.unlabelled) if options.unlabelled else ())
