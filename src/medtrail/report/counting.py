@@ -87,7 +87,8 @@ class CohortCounts:
         """Count a patient, and return the episodes and the pairs that were counted."""
         wanted = counted = patient.episodes
         if self._filter:
-            wanted, others = [], []
+            wanted = []
+            others: list[Episode] = []
             for episode in patient.episodes:
                 (wanted if self._filter.matches(episode.drug, episode.drug_class) else others).append(episode)
             self.partial_classes.update(name for episode in others for name in episode.drug_class.split(JOINER))

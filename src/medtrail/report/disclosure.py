@@ -54,7 +54,7 @@ class Threshold:
 
         For a class, `members` are the same split of its drugs, which a reader can take away from it.
         """
-        shown = {}
+        shown: dict[str, int] = {}
         for part, count in sorted(counts.items(), key=lambda item: (-item[1], item[0])):
             inner = [member.shown.get(part, 0) for member in members]
             restores = any(part in member.complements for member in members)

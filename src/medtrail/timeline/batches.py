@@ -70,7 +70,8 @@ def _fold(table: pa.Table) -> Iterator[Episode]:
 def _values(column: pa.ChunkedArray) -> Any:
     """Make each distinct value once, which is several times as fast as `to_pylist`."""
     encoded = column.combine_chunks().dictionary_encode()
-    return np.array(encoded.dictionary.to_pylist(), object)[np.from_dlpack(encoded.indices)].tolist()
+    indices: Any = np.from_dlpack(encoded.indices)
+    return np.array(encoded.dictionary.to_pylist(), object)[indices].tolist()
 
 
 def _fold_and_pack(table: pa.Table) -> list[tuple[Any, ...]]:

@@ -39,7 +39,7 @@ def write_timeline(
             undated = save_exposures(private, (episode for episode, _ in compared), concepts)
         else:
             columns = EPISODE_COLUMNS | ORDER_COLUMNS if orders else EPISODE_COLUMNS
-            save_table(private, columns, (_row(episode) + comparison for episode, comparison in compared))
+            save_table(private, columns, ((*_row(episode), *comparison) for episode, comparison in compared))
         if orders:
             columns = {"finding": str, **_LISTED, "order_start": str, "order_end": str}
             save_table(beside(private, DISCREPANCIES), columns, tally.discrepancies)

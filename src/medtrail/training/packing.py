@@ -68,9 +68,8 @@ class Batches:
         self._device = device
         pieces, weights = encoder.encode(examples.vocabulary)
         self._pieces, self._weights = self._put(pieces), self._put(weights)
-        self._words, self._features, self._targets = map(
-            self._put, (examples.words, examples.features, examples.targets)
-        )
+        self._words, self._features = self._put(examples.words), self._put(examples.features)
+        self._targets = self._put(examples.targets)
         self.answers, self.spans = self._put(examples.answers), self._put(examples.spans)
         lengths, counts = examples.lengths, examples.counts
         self._places = self._put(np.stack([lengths.cumsum() - lengths, lengths, counts.cumsum() - counts, counts]))
