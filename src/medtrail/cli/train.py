@@ -38,10 +38,14 @@ def run(options: argparse.Namespace) -> int:
     from medtrail.model.loading import model_folder
     from medtrail.reading.labelled import read_labelled
     from medtrail.reading.notes import read_notes
+    from medtrail.study import require_study
     from medtrail.training.splitting import split_by_patient
     from medtrail.writing.files import check_output, staged
 
-    require_extra(*(("train", "torch", "onnx") if options.method == "encoder" else ("study", "sklearn", "gensim")))
+    if options.method == "encoder":
+        require_extra("train", "torch", "onnx")
+    else:
+        require_study()
     output, settings = options.output, settings_from(options)
     check_output(output, [*options.labelled, *options.unlabelled, *options.vocabulary, options.model], folder=True)
     if not is_replaceable(output):

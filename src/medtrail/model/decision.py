@@ -76,15 +76,12 @@ def _likeliest(labels: tuple[str, ...], odds: list[float], group_of: dict[str, s
 
     The group comes first, so that "stop" and "past" do not split their vote.
     """
-    total, most = sum(odds), max(odds)
     groups = dict.fromkeys(group_of.values(), 0.0)
     for label, odd in zip(labels, odds, strict=True):
         groups[group_of[label]] += odd
     group = max(groups, key=groups.__getitem__)
-    label = labels[odds.index(most)]
-    if group_of[label] != group:
-        label = max((odd, label) for label, odd in zip(labels, odds, strict=True) if group_of[label] == group)[1]
-    return label, groups[group] / total
+    _, label = max((odd, label) for label, odd in zip(labels, odds, strict=True) if group_of[label] == group)
+    return label, groups[group] / sum(odds)
 
 
 def _reason_tokens(window: Window, pointers: Scores, reason: str) -> tuple[int, int] | None:

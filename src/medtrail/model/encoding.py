@@ -25,15 +25,15 @@ _LONGEST_WORD = 60
 _WORD_FEATURES = {
     word: [
         FEATURE[name]
-        for name in (f"cue {CUE_OF.get(word)}", "shorthand" * (word in SHORTHAND))
-        if name and name in FEATURE
+        for name in (f"cue {CUE_OF.get(word)}", "shorthand" if word in SHORTHAND else "")
+        if name in FEATURE
     ]
     for word in (*CUE_OF, *SHORTHAND)
 }
 
 
 class WordEncoder:
-    """Gives each word one position, as the weighted sum of its word pieces. That shortens a window by a third."""
+    """Gives each word one position, as the weighted sum of its word pieces."""
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         tokenizer.no_padding()

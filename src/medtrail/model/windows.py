@@ -80,14 +80,15 @@ def _context(
 ) -> tuple[int, int]:
     """Return the tokens to read for a candidate: its sentence, and its neighbours within the section."""
     opening, closing = document.sentence(candidate.first)
-    if candidate.source in (LISTED, MISSPELT) or candidate.concept.kind == "class":
+    is_likely = candidate.source in (LISTED, MISSPELT) or candidate.concept.kind == "class"
+    if is_likely:
         before, after, in_sentence = reach.before, reach.after, reach.sentence
     else:  # most of these are no mention, so they get less reading
         before, after, in_sentence = reach.before // 2, reach.after // 2, reach.sentence // 2
     first = min(max(opening, candidate.first - in_sentence), candidate.first - before)
     stop = max(min(closing, candidate.stop + in_sentence), candidate.stop + after)
     wall = bisect_right(walls, candidate.first)
-    if after == reach.after:  # read on to a later "it was stopped"
+    if is_likely:  # read on to a later "it was stopped"
         ahead = range(closing, min(candidate.stop + _ENDING_REACH, named_again, walls[wall]))
         if not ENDING_WORDS.isdisjoint(document.words[ahead.start : ahead.stop]):
             ending = next(token for token in ahead if document.words[token] in ENDING_WORDS)

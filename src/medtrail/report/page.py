@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 
 from medtrail import __version__
 from medtrail.errors import MedtrailError
@@ -17,6 +17,7 @@ from medtrail.report.histories import highlighted, marker_day
 from medtrail.report.statistics import Share
 from medtrail.report.survey import Survey
 from medtrail.report.tables import Table, tables_of
+from medtrail.report.templating import page_environment
 from medtrail.timeline.loading import Coverage
 from medtrail.writing.files import check_output, staged
 from medtrail.writing.tables import open_text, print_rows
@@ -86,14 +87,8 @@ def _as_csv(table: Table) -> str:
 
 
 def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters.update(number="{:,}".format, percent="{:.0%}".format, width="{:.1%}".format)
+    environment = page_environment(__package__)
+    environment.filters.update(percent="{:.0%}".format, width="{:.1%}".format)
     environment.filters.update(highlighted=highlighted, marker_day=marker_day)
     environment.globals.update(CurveFrame=CurveFrame, Share=Share, reason_words=_REASON_WORDS)
     environment.globals.update(version=__version__, smallest=SMALLEST_COUNT)

@@ -5,10 +5,11 @@ from dataclasses import astuple
 from functools import cache
 from typing import Any
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 
 from medtrail.evaluation.figures import Estimate
 from medtrail.evaluation.tally import EXTRA, HIT, MISSED, NEITHER
+from medtrail.report.templating import page_environment
 from medtrail.review.project import Design, Project
 from medtrail.review.results import Results, results_of
 from medtrail.review.samples import unplaced_notes
@@ -71,13 +72,7 @@ def _counted(count: int, noun: str) -> str:
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=ChoiceLoader([PackageLoader(__package__), PackageLoader("medtrail.report")]),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters.update(number="{:,}".format, counted=_counted, title_of=title_of)
+    environment = page_environment(__package__)
+    environment.filters.update(counted=_counted, title_of=title_of)
     environment.globals.update(styles=report_styles, cells=_CELLS, replicates=REPLICATES)
     return environment

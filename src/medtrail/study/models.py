@@ -9,7 +9,7 @@ from pathlib import Path
 
 from medtrail.errors import MedtrailError
 from medtrail.model.folder import write_folder
-from medtrail.model.seen import SEEN, fingerprint
+from medtrail.model.seen import SEEN, fingerprint, seen_file
 from medtrail.records import LabelledNote, Note
 from medtrail.study import require_study
 
@@ -31,6 +31,6 @@ def train_method(method: str, notes: Sequence[LabelledNote], folder: Path, unlab
         else:
             file, saved = maxent.WEIGHTS, fit_maxent(notes)
     weights = json.dumps(saved, default=asdict, separators=(",", ":")).encode()
-    seen = "".join(f"{mark}\n" for mark in sorted({fingerprint(item.note.text) for item in notes}))
+    seen = seen_file(fingerprint(item.note.text) for item in notes)
     name = f"{method}-{hashlib.sha256(weights).hexdigest()[:8]}"
-    write_folder(folder, {"name": name, "method": method}, {file: weights, SEEN: seen.encode()})
+    write_folder(folder, {"name": name, "method": method}, {file: weights, SEEN: seen})

@@ -2,9 +2,8 @@
 
 from pathlib import Path
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
-
 from medtrail import __version__
+from medtrail.report.templating import page_environment
 from medtrail.study.results import Results, Table, cell_text
 from medtrail.writing.files import staged
 from medtrail.writing.tables import open_text, save_table
@@ -14,13 +13,7 @@ PAGE = "report.html"
 
 def write_results(folder: Path, results: Results) -> None:
     """Write the page and the tables into a folder, all or none. Other files there are left alone."""
-    environment = Environment(
-        loader=ChoiceLoader([PackageLoader(__package__), PackageLoader("medtrail.report")]),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = page_environment(__package__)
     environment.filters["cell"] = cell_text
     folder.mkdir(exist_ok=True)
     with staged(folder / PAGE) as private:

@@ -8,7 +8,7 @@ from tokenizers import Tokenizer
 from medtrail.errors import MedtrailError
 from medtrail.model.encoder import TOKENIZER, WEIGHTS
 from medtrail.model.folder import read_folder, write_folder
-from medtrail.model.seen import SEEN
+from medtrail.model.seen import SEEN, seen_file
 from medtrail.model.windows import Reach
 from medtrail.training.export import from_onnx, to_onnx
 from medtrail.training.network import Network, Shape
@@ -31,7 +31,7 @@ def save_model(folder: Path, model: TrainedEncoder) -> None:
     contents = {
         WEIGHTS: to_onnx(model.network),
         TOKENIZER: model.tokenizer.to_str().encode(),
-        SEEN: "".join(f"{line}\n" for line in sorted(model.seen)).encode(),
+        SEEN: seen_file(model.seen),
     }
     write_folder(folder, {"name": model.name, "method": "encoder", "reach": reach, "shape": shape}, contents)
 
